@@ -1,0 +1,25 @@
+import { once } from 'node:events';
+import { createServer } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { parentPort, workerData } from 'node:worker_threads';
+import { openDurablePglite } from './durable-pglite';
+import { SharedSession } from './shared-session';
+import { startUpkeep } from './upkeep';
+
+export type WorkerInput = { folder: string; socket: string };
+
+const WAIT_FOR_GUESTS_MS = 10_000;
+
+const { folder, socket } = workerData as WorkerInput;
+const database = await openDurablePglite(folder);
+const session = new SharedSession(database);
+const stopUpkeep = startUpkeep(session);
+const server = createServer((client) => session.attach(client)).listen(socket);
+await once(server, 'listening');
+parentPort!.postMessage('ready');
+
+await once(parentPort!, 'message');
+stopUpkeep();
+await Promise.race([once(server.close(), 'close'), sleep(WAIT_FOR_GUESTS_MS)]);
+await database.close();
+process.exit(0);

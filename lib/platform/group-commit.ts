@@ -1,0 +1,49 @@
+import { isBadRow } from './database';
+
+type Waiting<Item, Result> = { item: Item; resolve: (result: Result) => void; reject: (error: unknown) => void };
+
+export type GroupCommitOptions<Item, Result> = {
+  /** Writes the items atomically, and returns a result for each, in order. */
+  write: (items: Item[]) => Promise<Result[]>;
+  /** A group is closed once the sizes of its items reach `maxSize`. */
+  sizeOf: (item: Item) => number;
+  maxSize: number;
+};
+
+/** Items that arrive while a write is in flight share the next one. There is no timer, so a lone item goes at once. */
+export function groupCommit<Item, Result>({
+  write,
+  sizeOf,
+  maxSize,
+}: GroupCommitOptions<Item, Result>): (item: Item) => Promise<Result> {
+  const queue: Waiting<Item, Result>[] = [];
+  let isWriting = false;
+
+  async function commit(group: Waiting<Item, Result>[]): Promise<void> {
+    try {
+      const results = await write(group.map(({ item }) => item));
+      group.forEach(({ resolve }, index) => resolve(results[index]!));
+    } catch (error) {
+      if (group.length === 1 || !isBadRow(error)) return group.forEach(({ reject }) => reject(error));
+      // Halving finds the bad row and spares its neighbours.
+      await commit(group.slice(0, group.length >> 1));
+      await commit(group.slice(group.length >> 1));
+    }
+  }
+
+  async function writeNextGroup(): Promise<void> {
+    let count = 0;
+    for (let size = 0; count < queue.length && size < maxSize; count++) size += sizeOf(queue[count]!.item);
+    await commit(queue.splice(0, count));
+    isWriting = queue.length > 0;
+    if (isWriting) setImmediate(writeNextGroup);
+  }
+
+  return (item) =>
+    new Promise((resolve, reject) => {
+      queue.push({ item, resolve, reject });
+      // At the end of this turn of the event loop, so that what arrived together is written together.
+      if (!isWriting) setImmediate(writeNextGroup);
+      isWriting = true;
+    });
+}

@@ -1,0 +1,52 @@
+import { Readable } from 'node:stream';
+import type { ReadableStream } from 'node:stream/web';
+import { Refusal } from './errors';
+
+const UPLOAD_SECONDS = 30;
+
+export type BodyLimits = {
+  declaredSize: number;
+  limit: number;
+  /** Asked as the body grows. */
+  hasMemoryFor?: (size: number) => boolean;
+};
+
+export function bodyStreamOf(request: Request): Readable {
+  return request.body ? Readable.fromWeb(request.body as ReadableStream) : Readable.from([]);
+}
+
+/** The whole body, or the size at which it was found to pass the limit. The rest is then dropped as it arrives. */
+export function readBody(
+  stream: Readable,
+  { declaredSize, limit, hasMemoryFor = () => true }: BodyLimits,
+): Promise<Buffer | { size: number }> {
+  return new Promise((resolve, reject) => {
+    if (declaredSize > limit) return resolve({ size: declaredSize });
+    if (!hasMemoryFor(declaredSize)) return reject(new Refusal(503, 'overloaded'));
+
+    const chunks: Buffer[] = [];
+    let size = 0;
+    const timer = setTimeout(onBreak, UPLOAD_SECONDS * 1000);
+    function finish(result: Buffer | { size: number } | Refusal): void {
+      clearTimeout(timer);
+      stream.off('data', onData).off('end', onEnd).off('close', onBreak);
+      chunks.length = 0;
+      if (result instanceof Refusal) reject(result);
+      else resolve(result);
+    }
+    function onData(chunk: Buffer): void {
+      size += chunk.length;
+      if (size > limit) finish({ size });
+      else if (hasMemoryFor(size)) chunks.push(chunk);
+      else finish(new Refusal(503, 'overloaded'));
+    }
+    function onEnd(): void {
+      finish(chunks.length === 1 ? chunks[0]! : Buffer.concat(chunks));
+    }
+    function onBreak(): void {
+      finish(new Refusal(408, 'upload_incomplete', { seconds: UPLOAD_SECONDS }));
+    }
+    if (stream.destroyed) return onBreak();
+    stream.on('data', onData).on('end', onEnd).on('close', onBreak).on('error', onBreak);
+  });
+}
