@@ -1,0 +1,1 @@
+export { apiRoute as DELETE, apiRoute as GET, apiRoute as PATCH, apiRoute as POST } from '@/lib/server/next-mount';

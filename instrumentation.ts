@@ -1,0 +1,6 @@
+export async function register(): Promise<void> {
+  if (process.env.NEXT_RUNTIME === 'nodejs') {
+    const { startServices } = await import('./lib/server/start-services');
+    await startServices('next start');
+  }
+}

@@ -1,0 +1,45 @@
+import { Hono } from 'hono';
+import { answerOf, toResponse } from '../platform/answer';
+import { db, isOutage } from '../platform/database';
+import { isRefusal, Refusal } from '../platform/errors';
+import { log } from '../platform/log';
+import { settings } from '../platform/settings';
+import { v1 } from './v1';
+
+/** The paths that `handleApiRequest` answers. */
+export const API_PATHS = /^\/api\/(v1|health|inngest)(\/|\?|$)/;
+
+const refuse = (refusal: Refusal): Response => toResponse(answerOf(refusal));
+
+const app = new Hono({ strict: false }).basePath('/api');
+
+app.use(async (context, next) => {
+  await next();
+  context.header('cache-control', 'no-store');
+  context.header('x-content-type-options', 'nosniff');
+});
+
+app.get('/health', async (context) => {
+  await db().$executeRaw`SELECT 1`;
+  return context.json({ status: 'ok', scheduler: settings().scheduler });
+});
+
+app.all('/inngest', async (context) => {
+  if (settings().scheduler !== 'inngest') return context.notFound();
+  const { serveInngest } = await import('../schedulers/inngest/serve');
+  return serveInngest(context.req.raw);
+});
+
+app.route('/v1', v1);
+
+app.notFound(() => refuse(new Refusal(404, 'not_found', { noun: 'other' })));
+
+app.onError((error) => {
+  if (isRefusal(error)) return refuse(error);
+  log().error({ error }, 'An API call failed');
+  return refuse(isOutage(error) ? new Refusal(503, 'unavailable') : new Refusal(500, 'internal_error'));
+});
+
+export async function handleApiRequest(request: Request): Promise<Response> {
+  return app.fetch(request);
+}

@@ -1,0 +1,14 @@
+import type { Operation } from './operation';
+import { deliveryOperations } from './operations/deliveries';
+import { endpointOperations } from './operations/endpoints';
+import { eventOperations } from './operations/events';
+import { rejectionOperations } from './operations/rejections';
+import { sourceOperations } from './operations/sources';
+
+export const OPERATIONS: Operation[] = [
+  ...sourceOperations,
+  ...endpointOperations,
+  ...eventOperations,
+  ...deliveryOperations,
+  ...rejectionOperations,
+];

@@ -1,0 +1,44 @@
+import { deliveryDetailSchema, deliverySchema } from '../../deliveries/delivery';
+import { getDelivery } from '../../deliveries/get-delivery';
+import { listDeliveries, listDeliveriesInput } from '../../deliveries/list-deliveries';
+import { resendDelivery, retryDelivery } from '../../deliveries/retry-delivery';
+import { pageSchema } from '../../platform/paging';
+import { operation, type Operation } from '../operation';
+
+export const deliveryOperations: Operation[] = [
+  operation({
+    name: 'listDeliveries',
+    summary: 'List deliveries',
+    method: 'GET',
+    path: '/deliveries',
+    input: listDeliveriesInput,
+    output: pageSchema(deliverySchema),
+    run: ({ tenant, input }) => listDeliveries(tenant, input),
+  }),
+  operation({
+    name: 'getDelivery',
+    summary: 'Read a delivery with its attempts',
+    method: 'GET',
+    path: '/deliveries/:id',
+    output: deliveryDetailSchema,
+    run: ({ tenant, id }) => getDelivery(tenant, id),
+  }),
+  operation({
+    name: 'retryDelivery',
+    summary: 'Make one extra attempt now, unless the delivery has succeeded',
+    method: 'POST',
+    path: '/deliveries/:id/retry',
+    status: 202,
+    output: deliveryDetailSchema,
+    run: ({ tenant, id }) => retryDelivery(tenant, id),
+  }),
+  operation({
+    name: 'resendDelivery',
+    summary: 'Make one extra attempt now, even if the delivery has succeeded',
+    method: 'POST',
+    path: '/deliveries/:id/resend',
+    status: 202,
+    output: deliveryDetailSchema,
+    run: ({ tenant, id }) => resendDelivery(tenant, id),
+  }),
+];

@@ -1,0 +1,103 @@
+import { z } from 'zod';
+import { deleteEndpoint, pauseEndpoint, resumeEndpoint } from '../../deliveries/control-endpoint';
+import { createEndpoint, createEndpointInput } from '../../endpoints/create-endpoint';
+import { endpointSchema, endpointWithSecretSchema } from '../../endpoints/endpoint';
+import { getEndpoint, listEndpoints, listEndpointsInput, revealEndpointSecret } from '../../endpoints/read-endpoints';
+import {
+  rotateEndpointSecret,
+  rotateEndpointSecretInput,
+  updateEndpoint,
+  updateEndpointInput,
+} from '../../endpoints/update-endpoint';
+import { sendTestEvent } from '../../ingest/send-test-event';
+import { pageSchema } from '../../platform/paging';
+import { operation, type Operation } from '../operation';
+
+export const endpointOperations: Operation[] = [
+  operation({
+    name: 'createEndpoint',
+    summary: 'Create an endpoint',
+    method: 'POST',
+    path: '/endpoints',
+    input: createEndpointInput,
+    status: 201,
+    output: endpointWithSecretSchema,
+    run: ({ tenant, input }) => createEndpoint(tenant, input),
+  }),
+  operation({
+    name: 'listEndpoints',
+    summary: 'List endpoints',
+    method: 'GET',
+    path: '/endpoints',
+    input: listEndpointsInput,
+    output: pageSchema(endpointSchema),
+    run: ({ tenant, input }) => listEndpoints(tenant, input),
+  }),
+  operation({
+    name: 'getEndpoint',
+    summary: 'Read an endpoint',
+    method: 'GET',
+    path: '/endpoints/:id',
+    output: endpointSchema,
+    run: ({ tenant, id }) => getEndpoint(tenant, id),
+  }),
+  operation({
+    name: 'updateEndpoint',
+    summary: 'Change an endpoint',
+    method: 'PATCH',
+    path: '/endpoints/:id',
+    input: updateEndpointInput,
+    output: endpointSchema,
+    run: ({ tenant, id, input }) => updateEndpoint(tenant, id, input),
+  }),
+  operation({
+    name: 'deleteEndpoint',
+    summary: 'Delete an endpoint and cancel what it has not received',
+    method: 'DELETE',
+    path: '/endpoints/:id',
+    status: 204,
+    run: ({ tenant, id }) => deleteEndpoint(tenant, id),
+  }),
+  operation({
+    name: 'pauseEndpoint',
+    summary: "Hold an endpoint's deliveries",
+    method: 'POST',
+    path: '/endpoints/:id/pause',
+    output: endpointSchema,
+    run: ({ tenant, id }) => pauseEndpoint(tenant, id),
+  }),
+  operation({
+    name: 'resumeEndpoint',
+    summary: 'Resume a paused endpoint',
+    method: 'POST',
+    path: '/endpoints/:id/resume',
+    output: endpointSchema,
+    run: ({ tenant, id }) => resumeEndpoint(tenant, id),
+  }),
+  operation({
+    name: 'revealEndpointSecret',
+    summary: "Reveal an endpoint's secret",
+    method: 'GET',
+    path: '/endpoints/:id/secret',
+    output: z.object({ secret: z.string() }),
+    run: ({ tenant, id }) => revealEndpointSecret(tenant, id),
+  }),
+  operation({
+    name: 'rotateEndpointSecret',
+    summary: "Rotate an endpoint's secret; attempts carry both signatures for the overlap",
+    method: 'POST',
+    path: '/endpoints/:id/rotate-secret',
+    input: rotateEndpointSecretInput,
+    output: endpointWithSecretSchema,
+    run: ({ tenant, id, input }) => rotateEndpointSecret(tenant, id, input),
+  }),
+  operation({
+    name: 'sendTestEvent',
+    summary: 'Send a test event to this endpoint alone',
+    method: 'POST',
+    path: '/endpoints/:id/test',
+    status: 202,
+    output: z.object({ eventId: z.string() }),
+    run: ({ tenant, id }) => sendTestEvent(tenant, id),
+  }),
+];

@@ -1,0 +1,53 @@
+import { releaseEvent, sendEventInput, sendEvent } from '../../deliveries/release-events';
+import { eventDetailSchema, eventSchema } from '../../events/event';
+import { getEvent, getEventBody } from '../../events/get-event';
+import { listEvents, listEventsInput } from '../../events/list-events';
+import { pageSchema } from '../../platform/paging';
+import { download } from '../download';
+import { operation, type Operation } from '../operation';
+
+export const eventOperations: Operation[] = [
+  operation({
+    name: 'listEvents',
+    summary: 'List events',
+    method: 'GET',
+    path: '/events',
+    input: listEventsInput,
+    output: pageSchema(eventSchema),
+    run: ({ tenant, input }) => listEvents(tenant, input),
+  }),
+  operation({
+    name: 'getEvent',
+    summary: 'Read an event with its headers',
+    method: 'GET',
+    path: '/events/:id',
+    output: eventDetailSchema,
+    run: ({ tenant, id }) => getEvent(tenant, id),
+  }),
+  operation({
+    name: 'getEventBody',
+    summary: "Download an event's exact bytes",
+    method: 'GET',
+    path: '/events/:id/body',
+    run: async ({ tenant, id }) => download(await getEventBody(tenant, id), id),
+  }),
+  operation({
+    name: 'releaseEvent',
+    summary: "Send a held or unrouted event to its source's endpoints",
+    method: 'POST',
+    path: '/events/:id/release',
+    status: 202,
+    output: eventDetailSchema,
+    run: ({ tenant, id }) => releaseEvent(tenant, id),
+  }),
+  operation({
+    name: 'sendEvent',
+    summary: 'Send an event to an endpoint that has not had it',
+    method: 'POST',
+    path: '/events/:id/send',
+    input: sendEventInput,
+    status: 202,
+    output: eventDetailSchema,
+    run: ({ tenant, id, input }) => sendEvent(tenant, id, input),
+  }),
+];

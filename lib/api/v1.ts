@@ -1,0 +1,37 @@
+import { Hono, type HonoRequest } from 'hono';
+import { Refusal } from '../platform/errors';
+import { idFromPath } from '../platform/input';
+import { bodyStreamOf, readBody } from '../platform/read-body';
+import { tenantOfApiKey } from '../tenancy/api-keys';
+import { OPERATIONS } from './operations';
+
+const MAX_BODY_BYTES = 2 ** 20;
+
+async function inputOf(request: HonoRequest): Promise<unknown> {
+  // A form or a script often sends an unused filter as an empty value.
+  if (request.method === 'GET')
+    return Object.fromEntries(Object.entries(request.query()).filter(([, value]) => value.trim()));
+  const limit = MAX_BODY_BYTES;
+  const body = await readBody(bodyStreamOf(request.raw), {
+    declaredSize: Number(request.header('content-length') ?? 0),
+    limit,
+  });
+  if (!Buffer.isBuffer(body)) throw new Refusal(413, 'body_too_large', { limit });
+  try {
+    return JSON.parse(body.toString().trim() || '{}');
+  } catch (error) {
+    throw new Refusal(422, 'invalid_json', { reason: (error as Error).message });
+  }
+}
+
+export const v1 = new Hono();
+
+for (const { method, path, input, status = 200, run } of OPERATIONS) {
+  v1.on(method, path, async ({ req }) => {
+    const tenant = await tenantOfApiKey(/^bearer\s+(\S+)$/i.exec(req.header('authorization') ?? '')?.[1] ?? '');
+    const id = path.includes(':id') ? idFromPath(req.param('id')) : '';
+    const result = await run({ tenant, id, input: input && (await inputOf(req)) });
+    if (result instanceof Response) return result;
+    return status === 204 ? new Response(null, { status }) : Response.json(result, { status });
+  });
+}

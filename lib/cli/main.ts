@@ -1,0 +1,45 @@
+import { Command } from 'commander';
+import { config as loadEnvFile } from 'dotenv';
+import { version } from '@/package.json';
+
+// Each command loads its own code, so that none pays for Next or Prisma unless it needs them.
+const program = new Command('relevo')
+  .description('Verify, store and deliver webhooks.')
+  .version(version)
+  .showHelpAfterError();
+
+program
+  .command('start')
+  .description('serve the relay URL, the API and the dashboard')
+  .option('--no-dashboard', 'serve only the relay URL and the API')
+  .option('--dev', 'rebuild the dashboard as its source changes')
+  .action(async (options) => (await import('./commands/start')).start(options));
+
+program
+  .command('user')
+  .description("manage accounts, on the server's machine")
+  .command('create')
+  .description('create an account, its workspace and an API key; reads the password from standard input')
+  .requiredOption('--email <address>', "the user's e-mail address")
+  .option('--json', 'print JSON')
+  .action(async (options) => (await import('./commands/create-user')).createUser(options));
+
+program
+  .command('send')
+  .description('send a signed sample event, or a file, to a relay URL')
+  .argument('<relay-url>')
+  .requiredOption('--secret <secret>', "the source's secret")
+  .option('--type <type>', "the sample's event type", 'order.created')
+  .option('--file <path>', 'send this file, byte for byte; - for standard input')
+  .option('--content-type <type>', "the body's content type", 'application/json')
+  .option('--json', 'print JSON')
+  .action(async (url, options) => (await import('./commands/send')).send(url, options));
+
+loadEnvFile({ quiet: true });
+try {
+  await program.parseAsync();
+} catch (error) {
+  const isExpected = error instanceof Error && ['SetupError', 'Refusal'].includes(error.name);
+  console.error(isExpected ? error.message : error);
+  process.exit(1);
+}

@@ -1,0 +1,79 @@
+import { z } from 'zod';
+import { FAILURE_CAUSES } from '../egress/failure-causes';
+import { Prisma } from '../platform/database';
+import { ID_BODY_LENGTH } from '../platform/ids';
+
+export const DELIVERY_STATUSES = ['pending', 'retrying', 'succeeded', 'failed', 'cancelled'] as const;
+export const ATTEMPT_KINDS = ['scheduled', 'manual'] as const;
+
+export type DeliveryStatus = (typeof DELIVERY_STATUSES)[number];
+export type AttemptKind = (typeof ATTEMPT_KINDS)[number];
+export type DeliveryKey = { eventId: string; endpointId: string };
+
+export const attemptSchema = z.object({
+  number: z.int(),
+  kind: z.enum(ATTEMPT_KINDS),
+  retry: z
+    .int()
+    .nullable()
+    .describe('0 for the first delivery, then the number of the retry. Null outside the schedule.'),
+  startedAt: z.date(),
+  durationMs: z.int(),
+  statusCode: z.int().nullable(),
+  error: z.enum(FAILURE_CAUSES).nullable().describe('Null for a 2xx.'),
+  errorDetail: z.string().nullable().describe("The raw error, or a redirect's Location."),
+  response: z.string().nullable().describe("The first 4 KiB of the answer's body."),
+});
+
+export const deliverySchema = z.object({
+  id: z.string(),
+  eventId: z.string(),
+  endpointId: z.string(),
+  endpointUrl: z.string(),
+  endpointName: z.string().nullable(),
+  sourceId: z.string(),
+  externalId: z.string(),
+  eventType: z.string().nullable(),
+  status: z.enum(DELIVERY_STATUSES),
+  attemptCount: z.int(),
+  scheduledCount: z.int().describe('Attempts made on the schedule, which is also the number of the next retry.'),
+  nextAttemptAt: z.date().nullable(),
+  extraAttemptQueued: z.boolean().describe('An attempt outside the schedule is waiting or under way.'),
+  lastAttemptAt: z.date().nullable(),
+  lastStatusCode: z.int().nullable(),
+  lastError: z.enum(FAILURE_CAUSES).nullable(),
+  receivedAt: z.date(),
+});
+export const deliveryDetailSchema = deliverySchema.extend({ attempts: z.array(attemptSchema) });
+
+export type Attempt = z.output<typeof attemptSchema>;
+export type Delivery = z.output<typeof deliverySchema>;
+export type DeliveryDetail = z.output<typeof deliveryDetailSchema>;
+
+/** A delivery is one event on its way to one endpoint, so its id spells that pair and needs no index of its own. */
+export function deliveryId({ eventId, endpointId }: DeliveryKey): string {
+  return `dlv_${eventId.slice(-ID_BODY_LENGTH)}${endpointId.slice(-ID_BODY_LENGTH)}`;
+}
+
+export function deliveryKey(id: string): DeliveryKey {
+  const pair = id.startsWith('dlv_') ? id.slice('dlv_'.length) : '';
+  return { eventId: `evt_${pair.slice(0, ID_BODY_LENGTH)}`, endpointId: `ep_${pair.slice(ID_BODY_LENGTH)}` };
+}
+
+/** Reads whole deliveries from `rows`, a query with the columns of the table. */
+export function selectDeliveries(rows: Prisma.Sql): Prisma.Sql {
+  return Prisma.sql`
+    SELECT event_id AS "eventId", endpoint_id AS "endpointId", endpoint.url AS "endpointUrl",
+      endpoint.name AS "endpointName", event.source_id AS "sourceId", event.external_id AS "externalId",
+      event.type AS "eventType", status, attempt_count AS "attemptCount", scheduled_count AS "scheduledCount",
+      next_attempt_at AS "nextAttemptAt", extra_attempt IS NOT NULL AS "extraAttemptQueued",
+      last_attempt_at AS "lastAttemptAt", last_status_code AS "lastStatusCode", last_error AS "lastError",
+      event.received_at AS "receivedAt"
+    FROM (${rows}) delivery
+    JOIN events event ON event.id = event_id JOIN endpoints endpoint ON endpoint.id = endpoint_id
+    ORDER BY event_id DESC, endpoint_id DESC`;
+}
+
+export function withId(row: Omit<Delivery, 'id'>): Delivery {
+  return { id: deliveryId(row), ...row };
+}

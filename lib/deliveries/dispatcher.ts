@@ -1,0 +1,113 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { log } from '../platform/log';
+import { attempt } from './attempt';
+import type { Claim, Lane } from './claim';
+import { claimDue, type Grant } from './claim-due';
+import { deliveryId } from './delivery';
+import { keepResult } from './keep-result';
+import { slots } from './slots';
+
+/** An endpoint is first offered little room, and more each time it uses all, so that many fit in one claim. */
+const FIRST_APPETITE = 8;
+const MOST_SLOTS_PER_CLAIM = 1024;
+const PAUSE_AFTER_FAULT_MS = 500;
+
+/** Sends what is due for the endpoints that it is told about, in turns, claiming no more than can be sent now. */
+export class Dispatcher {
+  /** In the order of their turns. */
+  private readonly backlog = new Map<string, { lane: Lane; appetite: number }>();
+  private running = 0;
+  private isClaiming = false;
+  private isStopped = false;
+  private onIdle: (() => void)[] = [];
+
+  /** `onDueAgain` hears when a delivery that was attempted here needs another attempt. */
+  constructor(private readonly onDueAgain: (lane: Lane, dueAt: number) => void) {
+    slots().onRelease.add(this.claimSoon);
+  }
+
+  /** The endpoint may have deliveries due. */
+  wake({ endpointId, workspaceId }: Lane, appetite: number = FIRST_APPETITE): void {
+    appetite = Math.max(appetite, this.backlog.get(endpointId)?.appetite ?? 0);
+    this.backlog.set(endpointId, { lane: { endpointId, workspaceId }, appetite });
+    this.claimSoon();
+  }
+
+  hasBacklog({ endpointId }: Lane): boolean {
+    return !this.isStopped && this.backlog.has(endpointId);
+  }
+
+  /** Makes the attempt for a claim whose slots are already taken. */
+  async send(claim: Claim): Promise<void> {
+    this.running++;
+    try {
+      const result = await attempt(claim).finally(() => slots().release(claim, claim.weight));
+      const dueAt = await keepResult(result);
+      if (dueAt) this.onDueAgain(claim, dueAt);
+    } catch (error) {
+      log().error({ error, deliveryId: deliveryId(claim) }, 'An attempt was not recorded and will be made again');
+      this.onDueAgain(claim, claim.lease.until);
+    }
+    this.running--;
+    this.noticeIdle();
+  }
+
+  /** Resolves when nothing is left to claim, send or record. */
+  idle(): Promise<void> {
+    const idle = new Promise<void>((resolve) => this.onIdle.push(resolve));
+    this.noticeIdle();
+    return idle;
+  }
+
+  /** Claims nothing more, and finishes the attempts under way. Returns the endpoints that may still have work due. */
+  async stop(): Promise<Lane[]> {
+    this.isStopped = true;
+    slots().onRelease.delete(this.claimSoon);
+    await this.idle();
+    return [...this.backlog.values()].map(({ lane }) => lane);
+  }
+
+  private noticeIdle(): void {
+    if (this.running > 0 || this.isClaiming || (this.backlog.size > 0 && !this.isStopped)) return;
+    for (const resolve of this.onIdle.splice(0)) resolve();
+  }
+
+  private readonly claimSoon = (): void => {
+    if (this.isClaiming || this.isStopped || this.backlog.size === 0) return;
+    this.isClaiming = true;
+    setImmediate(async () => {
+      for (let grants = this.grantRoom(); grants.length > 0; grants = this.grantRoom()) await this.claimAndSend(grants);
+      this.isClaiming = false;
+      this.noticeIdle();
+    });
+  };
+
+  private grantRoom(): Grant[] {
+    const grants: Grant[] = [];
+    let left = this.isStopped ? 0 : MOST_SLOTS_PER_CLAIM;
+    for (const { lane, appetite } of this.backlog.values()) {
+      if (left === 0) break;
+      const room = Math.min(slots().room(lane), appetite, left);
+      if (room === 0) continue;
+      slots().take(lane, room);
+      this.backlog.delete(lane.endpointId);
+      grants.push({ ...lane, room });
+      left -= room;
+    }
+    return grants;
+  }
+
+  private async claimAndSend(grants: Grant[]): Promise<void> {
+    const { claims, unfinished } = await claimDue(grants, Date.now()).catch(async (error: unknown) => {
+      log().error({ error }, 'Could not claim deliveries');
+      await sleep(PAUSE_AFTER_FAULT_MS);
+      return { claims: [], unfinished: grants.map((grant) => grant.endpointId) };
+    });
+    for (const claim of claims) slots().take(claim, claim.weight);
+    for (const grant of grants) {
+      slots().release(grant, grant.room);
+      if (unfinished.includes(grant.endpointId)) this.wake(grant, Math.max(grant.room * 4, FIRST_APPETITE * 8));
+    }
+    for (const claim of claims) void this.send(claim);
+  }
+}

@@ -1,0 +1,35 @@
+import { db, Prisma } from '../platform/database';
+import { found } from '../platform/errors';
+import { allOf } from '../platform/sql';
+import type { Tenant } from '../tenancy/tenant';
+import { deliveryKey, selectDeliveries, withId, type Attempt, type Delivery, type DeliveryDetail } from './delivery';
+
+/** An event's deliveries, each with its attempts, oldest first. */
+export async function deliveriesOfEvent(
+  { workspaceId }: Tenant,
+  eventId: string,
+  endpointId?: string,
+): Promise<DeliveryDetail[]> {
+  const rows = Prisma.sql`
+    SELECT * FROM deliveries WHERE workspace_id = ${workspaceId} AND event_id = ${eventId}
+      AND ${allOf(endpointId && Prisma.sql`endpoint_id = ${endpointId}`)}`;
+  const deliveries = await db().$queryRaw<Delivery[]>(selectDeliveries(rows));
+  const attempts = await db().attempt.findMany({
+    where: { eventId, endpointId },
+    orderBy: { number: 'asc' },
+    omit: { eventId: true },
+  });
+
+  return deliveries.map((delivery) => ({
+    ...withId(delivery),
+    // An attempt recorded between the two reads is left out, so that status and attempts agree.
+    attempts: attempts.flatMap(({ endpointId, ...attempt }) =>
+      endpointId === delivery.endpointId && attempt.number <= delivery.attemptCount ? (attempt as Attempt) : [],
+    ),
+  }));
+}
+
+export async function getDelivery(tenant: Tenant, id: string): Promise<DeliveryDetail> {
+  const { eventId, endpointId } = deliveryKey(id);
+  return found((await deliveriesOfEvent(tenant, eventId, endpointId))[0], 'delivery');
+}

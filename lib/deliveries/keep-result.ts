@@ -1,0 +1,43 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { isBadRow } from '../platform/database';
+import { MINUTE } from '../platform/duration';
+import { groupCommit } from '../platform/group-commit';
+import { log } from '../platform/log';
+import { processWide } from '../platform/process-wide';
+import type { AttemptResult } from './attempt';
+import { deliveryId } from './delivery';
+import { recordAttempts } from './record-attempts';
+
+const PATIENCE = 10 * MINUTE;
+
+const record = processWide('record', () => groupCommit({ write: recordAttempts, sizeOf: () => 1, maxSize: 1000 }));
+
+function logResult(result: AttemptResult): void {
+  const { eventId, endpointId, durationMs, outcome, progress } = result;
+  const level = outcome.error ? 'info' : 'debug';
+  if (!log().isLevelEnabled(level)) return;
+  const { statusCode, error: cause } = outcome;
+  const facts = {
+    deliveryId: deliveryId(result),
+    eventId,
+    endpointId,
+    statusCode,
+    cause,
+    durationMs,
+    status: progress.status,
+  };
+  log()[level](facts, cause ? 'Attempt failed' : 'Attempt succeeded');
+}
+
+/** Records a result, and holds on to it while the database is away: a forgotten 2xx would be sent again. */
+export async function keepResult(result: AttemptResult): Promise<number | undefined> {
+  logResult(result);
+  for (;;) {
+    try {
+      return await record()(result);
+    } catch (error) {
+      if (isBadRow(error) || Date.now() > result.startedAt + PATIENCE) throw error;
+      await sleep(200);
+    }
+  }
+}

@@ -1,0 +1,52 @@
+import { processWide } from '../platform/process-wide';
+import type { Lane } from './claim';
+
+export const SLOT_LIMITS = { endpoint: 128, workspace: 512, instance: 2048 };
+/** Any endpoint may use this many, so that neighbours that hang cannot shut it out. */
+const GUARANTEED = 2;
+const CEILING = SLOT_LIMITS.instance * 1.5;
+const BYTES_PER_SLOT = 64 * 1024;
+
+/** A large body takes more slots, so the limits bound memory as well as connections. */
+export function weightOf(bodyBytes: number): number {
+  return 1 + Math.floor(bodyBytes / BYTES_PER_SLOT);
+}
+
+/** Counts the attempts under way in this instance. */
+export class Slots {
+  private readonly held = new Map<string, number>();
+  private total = 0;
+  readonly onRelease = new Set<() => void>();
+
+  /** Nobody may hold more than remains free beside them, so those who want all they can get end up with equal shares. */
+  room({ endpointId, workspaceId }: Lane): number {
+    if (this.total >= CEILING) return 0;
+    const byEndpoint = this.held.get(endpointId) ?? 0;
+    const byWorkspace = this.held.get(workspaceId) ?? 0;
+    const share = Math.min(
+      SLOT_LIMITS.endpoint - byEndpoint,
+      Math.ceil((SLOT_LIMITS.workspace - byWorkspace - byEndpoint) / 2),
+      Math.ceil((SLOT_LIMITS.instance - this.total - byWorkspace) / 2),
+    );
+    return Math.max(share, GUARANTEED - byEndpoint, 0);
+  }
+
+  take(lane: Lane, count: number): void {
+    this.total += count;
+    this.add(lane.endpointId, count);
+    this.add(lane.workspaceId, count);
+  }
+
+  release(lane: Lane, count: number): void {
+    this.take(lane, -count);
+    for (const listener of this.onRelease) listener();
+  }
+
+  private add(id: string, count: number): void {
+    const held = (this.held.get(id) ?? 0) + count;
+    if (held === 0) this.held.delete(id);
+    else this.held.set(id, held);
+  }
+}
+
+export const slots = processWide('slots', () => new Slots());

@@ -1,0 +1,21 @@
+import { Refusal } from '../platform/errors';
+import { guard, type Guard } from './guard';
+
+/** Tells a user at once what the guard would refuse at delivery. Returns the URL in its normal form. */
+export async function checkUrl(text: string, { via = guard() }: { via?: Guard } = {}): Promise<string> {
+  const field = 'url';
+  const url = /^https?:\/\/\S+$/i.test(text) ? URL.parse(text) : null;
+  if (!url) throw new Refusal(422, 'invalid_url', { field });
+  if (url.username || url.password) throw new Refusal(422, 'url_has_credentials', { field });
+  url.hash = '';
+
+  try {
+    await via.permittedAddresses(url.hostname.replace(/^\[|\]$/g, ''), url.protocol);
+  } catch (error) {
+    const { code } = error as { code?: string };
+    if (code === 'address_blocked') throw new Refusal(422, code, { field, host: url.hostname });
+    // A name that does not resolve yet may later; plain HTTP needs proof that it stays inside an allowed network.
+    if (url.protocol !== 'https:') throw new Refusal(422, 'https_required', { field });
+  }
+  return url.href;
+}

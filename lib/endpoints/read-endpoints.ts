@@ -1,0 +1,29 @@
+import { z } from 'zod';
+import { db } from '../platform/database';
+import { decrypt } from '../platform/encryption';
+import { parseInput } from '../platform/input';
+import { newestFirst, pageInput, toPage, type Page } from '../platform/paging';
+import type { Tenant } from '../tenancy/tenant';
+import { findEndpointRow, toEndpoint, withSubscriptions, type Endpoint } from './endpoint';
+
+export const listEndpointsInput = z.strictObject(pageInput);
+
+export async function listEndpoints(
+  { workspaceId }: Tenant,
+  input: z.input<typeof listEndpointsInput> = {},
+): Promise<Page<Endpoint>> {
+  const page = parseInput(listEndpointsInput, input);
+  const rows = await db().endpoint.findMany({
+    ...newestFirst({ workspaceId, deletedAt: null }, page),
+    include: withSubscriptions,
+  });
+  return toPage(rows.map(toEndpoint), page.limit);
+}
+
+export async function getEndpoint(tenant: Tenant, id: string): Promise<Endpoint> {
+  return toEndpoint(await findEndpointRow(tenant, id, db()));
+}
+
+export async function revealEndpointSecret(tenant: Tenant, id: string): Promise<{ secret: string }> {
+  return { secret: decrypt((await findEndpointRow(tenant, id, db())).secret, id) };
+}

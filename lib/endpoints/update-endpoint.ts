@@ -1,0 +1,59 @@
+import { z } from 'zod';
+import { checkUrl } from '../egress/check-url';
+import { transaction, type Database, type Prisma } from '../platform/database';
+import { parseInput } from '../platform/input';
+import { overlapInput, rotatedSecrets } from '../platform/rotating-secret';
+import { newStandardSecret } from '../providers/standard-signature';
+import { reviseSources } from '../sources/revise-sources';
+import type { Tenant } from '../tenancy/tenant';
+import {
+  endpointFields,
+  findEndpointRow,
+  subscriptionsTo,
+  toEndpoint,
+  withSubscriptions,
+  type Endpoint,
+  type EndpointRow,
+  type EndpointWithSecret,
+} from './endpoint';
+
+export const updateEndpointInput = z.strictObject(endpointFields).partial();
+export const rotateEndpointSecretInput = z.strictObject(overlapInput);
+
+export function changeEndpoint(
+  tenant: Tenant,
+  id: string,
+  changesTo: (row: EndpointRow, tx: Database) => Prisma.EndpointUpdateInput | Promise<Prisma.EndpointUpdateInput>,
+): Promise<Endpoint> {
+  return transaction(async (tx) => {
+    await reviseSources(tenant, tx);
+    const data = await changesTo(await findEndpointRow(tenant, id, tx), tx);
+    return toEndpoint(await tx.endpoint.update({ where: { id }, data, include: withSubscriptions }));
+  });
+}
+
+/** A new URL also applies to the retries that are still waiting. */
+export async function updateEndpoint(
+  tenant: Tenant,
+  id: string,
+  input: z.input<typeof updateEndpointInput>,
+): Promise<Endpoint> {
+  const { sourceIds, ...fields } = parseInput(updateEndpointInput, input);
+  const url = fields.url && (await checkUrl(fields.url));
+  return changeEndpoint(tenant, id, async (_, tx) => ({
+    ...fields,
+    url,
+    subscriptions: sourceIds && { deleteMany: {}, create: await subscriptionsTo(tenant, sourceIds, tx) },
+  }));
+}
+
+/** During the overlap each attempt carries a signature for both secrets. */
+export async function rotateEndpointSecret(
+  tenant: Tenant,
+  id: string,
+  input: z.input<typeof rotateEndpointSecretInput>,
+): Promise<EndpointWithSecret> {
+  const { overlap } = parseInput(rotateEndpointSecretInput, input);
+  const secret = newStandardSecret();
+  return { ...(await changeEndpoint(tenant, id, (row) => rotatedSecrets(row, secret, overlap))), secret };
+}

@@ -1,0 +1,16 @@
+import { db } from '../platform/database';
+import { found } from '../platform/errors';
+import type { Tenant } from '../tenancy/tenant';
+import { EVENT_COLUMNS, type EventDetail } from './event';
+
+export async function getEvent({ workspaceId }: Tenant, id: string): Promise<EventDetail> {
+  const [event] = await db().$queryRaw<EventDetail[]>`
+    SELECT ${EVENT_COLUMNS}, payload.headers FROM events event JOIN payloads payload ON payload.event_id = event.id
+    WHERE event.id = ${id} AND event.workspace_id = ${workspaceId}`;
+  return found(event, 'event');
+}
+
+export async function getEventBody({ workspaceId }: Tenant, id: string): Promise<Uint8Array<ArrayBuffer>> {
+  found(await db().event.findFirst({ where: { id, workspaceId }, select: { id: true } }), 'event');
+  return found(await db().payload.findUnique({ where: { eventId: id }, select: { body: true } }), 'event').body;
+}

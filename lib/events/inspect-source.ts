@@ -1,0 +1,42 @@
+import { db } from '../platform/database';
+import { JsonBody } from '../providers/json-body';
+import type { Headers } from '../providers/provider';
+import { providerNamed } from '../providers/providers';
+import { readTime } from '../providers/read-time';
+import { findSourceRow } from '../sources/source';
+import type { Tenant } from '../tenancy/tenant';
+import { ROUTINGS } from './event';
+
+const MAX_SUGGESTIONS = 5;
+const YEAR_2000 = Date.UTC(2000, 0);
+
+export type SourceInspection = { lastEventAt: Date; hasTime: boolean; suggestedTimePaths: string[] };
+
+function* timePaths(value: unknown, path: string[] = []): Generator<string> {
+  const time = readTime(value);
+  if (typeof time === 'number' && time > YEAR_2000 && !/id$/i.test(path.at(-1) ?? '')) yield path.join('.');
+  if (typeof value !== 'object' || !value || Array.isArray(value) || path.length === 3) return;
+  for (const [key, inner] of Object.entries(value)) yield* timePaths(inner, [...path, key]);
+}
+
+export async function lastEventOf(sourceId: string): Promise<{ id: string; receivedAt: Date } | undefined> {
+  const [event] = await db().$queryRaw<{ id: string; receivedAt: Date }[]>`
+    SELECT id, received_at AS "receivedAt" FROM unnest(${ROUTINGS}::text[]) wanted, LATERAL (
+      SELECT * FROM events WHERE source_id = ${sourceId} AND routing = wanted AND NOT is_test
+      ORDER BY id DESC LIMIT 1) newest
+    ORDER BY id DESC LIMIT 1`;
+  return event;
+}
+
+/** What the source's latest real event shows: whether its age can be checked and, if not, which fields might tell it. */
+export async function inspectSource(tenant: Tenant, id: string): Promise<SourceInspection | null> {
+  const source = await findSourceRow(tenant, id, db());
+  const event = await lastEventOf(id);
+  const payload = event && (await db().payload.findUnique({ where: { eventId: event.id } }));
+  if (!payload) return null;
+
+  const message = { headers: payload.headers as Headers, body: Buffer.from(payload.body) };
+  const hasTime = providerNamed(source.provider).read(message, source).time !== undefined;
+  const suggestedTimePaths = hasTime ? [] : [...timePaths(new JsonBody(message.body).root)].slice(0, MAX_SUGGESTIONS);
+  return { lastEventAt: event.receivedAt, hasTime, suggestedTimePaths };
+}

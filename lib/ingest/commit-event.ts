@@ -1,0 +1,66 @@
+import { newLease, type Claim, type Lease } from '../deliveries/claim';
+import { running } from '../deliveries/scheduler';
+import { slots, weightOf } from '../deliveries/slots';
+import { groupCommit } from '../platform/group-commit';
+import { processWide } from '../platform/process-wide';
+import { insertEvents, type InsertResult } from './insert-events';
+import type { NewEvent } from './new-event';
+
+/** Takes slots for the deliveries that can go out at once. Those need no claim later, and no reading back of the body. */
+function claimNow({ id: eventId, route, message, endpoints, receivedAt }: NewEvent, lease: Lease): Claim[] {
+  const claims: Claim[] = [];
+  for (const endpoint of endpoints) {
+    const claim: Claim = {
+      eventId,
+      endpointId: endpoint.id,
+      workspaceId: route.workspaceId,
+      lease,
+      kind: 'scheduled',
+      progress: { status: 'pending', scheduledCount: 0, nextAttemptAt: receivedAt },
+      weight: weightOf(message.body.length),
+      message,
+      source: route,
+      endpoint,
+    };
+    if (endpoint.pausedAt || slots().room(claim) === 0) continue;
+    slots().take(claim, claim.weight);
+    claims.push(claim);
+  }
+  return claims;
+}
+
+async function write(events: NewEvent[]): Promise<InsertResult[]> {
+  const { scheduler } = running();
+  const send = scheduler?.send;
+  const lease = newLease(Date.now());
+  const batch = events.map((event) => {
+    const claims = send ? claimNow(event, lease) : [];
+    return { event, claims, claimed: claims.map(({ endpointId }) => endpointId) };
+  });
+
+  let results: InsertResult[] = [];
+  try {
+    return (results = await insertEvents(batch, lease));
+  } finally {
+    batch.forEach(({ event, claims, claimed }, index) => {
+      if (results[index] !== 'inserted') return claims.forEach((claim) => slots().release(claim, claim.weight));
+      for (const claim of claims) send!(claim);
+      for (const { id: endpointId, workspaceId, pausedAt } of event.endpoints) {
+        if (!pausedAt && !claimed.includes(endpointId)) scheduler?.wake({ endpointId, workspaceId });
+      }
+    });
+  }
+}
+
+const commits = processWide('commits', () =>
+  groupCommit({
+    write,
+    sizeOf: ({ message, endpoints }) => message.body.length + 1024 * (1 + endpoints.length),
+    maxSize: 4 * 2 ** 20,
+  }),
+);
+
+/** Resolves once the event and its deliveries are on disk, and the scheduler knows of them. */
+export function commitEvent(event: NewEvent): Promise<InsertResult> {
+  return commits()(event);
+}

@@ -1,0 +1,70 @@
+import { hash } from 'node:crypto';
+import { db, type Row } from '../platform/database';
+import { found, Refusal } from '../platform/errors';
+import type { Headers, Message } from '../providers/provider';
+import { providerNamed } from '../providers/providers';
+import { findSourceRow } from '../sources/source';
+import type { Tenant } from '../tenancy/tenant';
+import { acceptEvent } from './accept-event';
+import { newEvent } from './new-event';
+import { verify } from './verify';
+import { withCurrentRoute } from './with-current-route';
+
+const messageOf = ({ headers, body }: Row.Rejection): Message => ({
+  headers: headers as Headers,
+  body: Buffer.from(body!),
+});
+
+/** Rejections whose signature now verifies become events, judged by the time they first arrived. */
+export async function recheckRejections(
+  tenant: Tenant,
+  sourceId: string,
+): Promise<{ checked: number; recovered: number }> {
+  await findSourceRow(tenant, sourceId, db());
+  const candidates = await db().rejection.findMany({
+    where: { sourceId, reason: { startsWith: 'signature_' } },
+    orderBy: { id: 'asc' },
+    select: { id: true },
+  });
+
+  const remaining = candidates.map(({ id }) => id);
+  let recovered = 0;
+  await withCurrentRoute(tenant, sourceId, async (route) => {
+    for (; remaining.length > 0; remaining.shift()) {
+      const rejection = await db().rejection.findUnique({ where: { id: remaining[0] } });
+      if (!rejection) continue;
+      const message = messageOf(rejection);
+      // The previous secret counts only while it is valid now: it may have been replaced because it leaked.
+      if (verify(route, message, Date.now()) !== 'valid') continue;
+      const facts = providerNamed(route.provider).read(message, route);
+      if ((await acceptEvent(newEvent(route, message, facts, rejection.receivedAt.getTime()))) === 'outdated')
+        return 'outdated';
+      recovered += (await db().rejection.deleteMany({ where: { id: rejection.id } })).count;
+    }
+  });
+  return { checked: candidates.length, recovered };
+}
+
+/** Makes an event of a correctly signed rejection, at the user's word. */
+export async function sendRejectionOn(tenant: Tenant, id: string): Promise<{ eventId: string }> {
+  const rejection = found(
+    await db().rejection.findFirst({ where: { id, workspaceId: tenant.workspaceId } }),
+    'rejection',
+  );
+  if (rejection.trust !== 'signed') throw new Refusal(409, 'not_sendable');
+
+  const message = messageOf(rejection);
+  const accepted = await withCurrentRoute(tenant, rejection.sourceId, (route) => {
+    const facts = { ...providerNamed(route.provider).read(message, route), time: undefined };
+    // Its id is taken. The digest makes a new one, which is the same however often the button is pressed.
+    if (rejection.reason === 'duplicate_differs') facts.id = `${facts.id}#${hash('sha256', message.body).slice(0, 16)}`;
+    return acceptEvent(newEvent(route, message, facts, Date.now()));
+  });
+  await db().rejection.deleteMany({ where: { id } });
+  return { eventId: accepted.id };
+}
+
+export async function dismissRejection({ workspaceId }: Tenant, id: string): Promise<void> {
+  const { count } = await db().rejection.deleteMany({ where: { id, workspaceId } });
+  found(count || undefined, 'rejection');
+}

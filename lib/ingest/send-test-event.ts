@@ -1,0 +1,29 @@
+import { findEndpointRow } from '../endpoints/endpoint';
+import { db } from '../platform/database';
+import { decrypt } from '../platform/encryption';
+import { Refusal } from '../platform/errors';
+import { newId } from '../platform/ids';
+import { providerNamed, signed } from '../providers/providers';
+import type { Tenant } from '../tenancy/tenant';
+import { acceptEvent } from './accept-event';
+import { newEvent } from './new-event';
+import { withCurrentRoute } from './with-current-route';
+
+/** No handler takes this for an order. */
+const TEST_TYPE = 'relevo.test';
+
+/** A signed event of the endpoint's first source, stored and delivered like any other, but to this endpoint alone. */
+export async function sendTestEvent(tenant: Tenant, endpointId: string): Promise<{ eventId: string }> {
+  const [subscription] = (await findEndpointRow(tenant, endpointId, db())).subscriptions;
+  if (!subscription) throw new Refusal(409, 'not_subscribed');
+
+  const { id } = await withCurrentRoute(tenant, subscription.sourceId, (route) => {
+    const provider = providerNamed(route.provider);
+    const facts = { id: newId('test'), type: TEST_TYPE };
+    const now = Date.now();
+    const message = signed(provider, provider.sample({ ...facts, now }), decrypt(route.secret, route.id));
+    const endpoints = route.endpoints.filter((endpoint) => endpoint.id === endpointId);
+    return acceptEvent({ ...newEvent(route, message, facts, now), endpoints, isTest: true });
+  });
+  return { eventId: id };
+}

@@ -1,0 +1,12 @@
+import { decrypt } from '../platform/encryption';
+import type { Message, Verdict } from '../providers/provider';
+import { providerNamed } from '../providers/providers';
+import type { Route } from '../sources/route';
+
+export function verify(route: Route, message: Message, receivedAt: number): Verdict | 'signature_previous_secret' {
+  const provider = providerNamed(route.provider);
+  const verdict = provider.verify(message, decrypt(route.secret, route.id));
+  if (verdict !== 'signature_wrong' || !route.previousSecret) return verdict;
+  if (provider.verify(message, decrypt(route.previousSecret, route.id)) !== 'valid') return verdict;
+  return receivedAt < route.previousSecretExpiresAt!.getTime() ? 'valid' : 'signature_previous_secret';
+}

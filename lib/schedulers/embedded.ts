@@ -1,0 +1,43 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Lane } from '../deliveries/claim';
+import { Dispatcher } from '../deliveries/dispatcher';
+import { findDueLanes } from '../deliveries/find-due-lanes';
+import type { Scheduler } from '../deliveries/scheduler';
+import { log } from '../platform/log';
+
+const POLL_MS = 1000;
+
+/** A loop that asks the database what is due, for when Inngest is not configured. */
+export function startEmbeddedScheduler(): Scheduler {
+  const stopping = new AbortController();
+  const dispatcher = new Dispatcher(wake);
+
+  function wake(lane: Lane, dueAt: number = 0): void {
+    const wait = dueAt - Date.now();
+    if (wait <= 0) dispatcher.wake(lane);
+    // Anything later is left to the poll, so that waiting retries take no memory.
+    else if (wait <= POLL_MS) setTimeout(wake, wait, lane, dueAt).unref();
+  }
+
+  async function poll(): Promise<void> {
+    while (!stopping.signal.aborted) {
+      try {
+        for (const lane of await findDueLanes(Date.now() + POLL_MS)) wake(lane, lane.dueAt.getTime());
+      } catch (error) {
+        log().error({ error }, 'Could not look for due deliveries');
+      }
+      await sleep(POLL_MS, undefined, stopping).catch(() => undefined);
+    }
+  }
+
+  const polling = poll();
+  return {
+    wake,
+    send: (claim) => void dispatcher.send(claim),
+    flush: async () => undefined,
+    async stop() {
+      stopping.abort();
+      await Promise.all([polling, dispatcher.stop()]);
+    },
+  };
+}

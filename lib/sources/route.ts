@@ -1,0 +1,38 @@
+import { LRUCache } from 'lru-cache';
+import { db, type Database, type Row } from '../platform/database';
+import { processWide } from '../platform/process-wide';
+
+/** A source with the endpoints that are subscribed to it: all that taking in an event needs. */
+export type Route = Row.Source & { endpoints: Row.Endpoint[] };
+
+export async function loadRoute(
+  where: { token: string; deletedAt: null } | { id: string; workspaceId: string },
+  database: Database = db(),
+): Promise<Route | undefined> {
+  // The source is read before its endpoints, so a change in between shows as an outdated revision.
+  const source = await database.source.findFirst({ where });
+  if (!source) return undefined;
+  const endpoints = await database.endpoint.findMany({
+    where: { deletedAt: null, subscriptions: { some: { sourceId: source.id } } },
+  });
+  return { ...source, endpoints };
+}
+
+// No expiry is needed: every write checks the route's revision, and refuses an outdated one.
+const routes = processWide(
+  'routes',
+  () =>
+    new LRUCache<string, Route>({
+      max: 20_000,
+      ignoreFetchAbort: true,
+      fetchMethod: (token) => loadRoute({ token, deletedAt: null }),
+    }),
+);
+
+export async function routeOfToken(token: string): Promise<Route | undefined> {
+  return routes().get(token) ?? (/^[0-9a-f]{48}$/.test(token) ? routes().fetch(token) : undefined);
+}
+
+export function forgetRoute(route: Route): void {
+  if (routes().peek(route.token) === route) routes().delete(route.token);
+}

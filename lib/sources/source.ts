@@ -1,0 +1,61 @@
+import { z } from 'zod';
+import type { Database, Row } from '../platform/database';
+import { found } from '../platform/errors';
+import { lineOfText } from '../platform/input';
+import { overlapEnd } from '../platform/rotating-secret';
+import { settings } from '../platform/settings';
+import { PROVIDER_NAMES, type ProviderName } from '../providers/providers';
+import type { Tenant } from '../tenancy/tenant';
+
+export const sourceSchema = z.object({
+  id: z.string(),
+  name: z.string(),
+  provider: z.enum(PROVIDER_NAMES),
+  url: z.string().describe('The relay URL.'),
+  toleranceSeconds: z.int().nullable().describe('Older events are held. Null turns the check off.'),
+  idPath: z.string().nullable(),
+  typePath: z.string().nullable(),
+  timePath: z.string().nullable(),
+  previousSecretExpiresAt: z.date().nullable(),
+  createdAt: z.date(),
+});
+export const sourceWithSecretSchema = sourceSchema.extend({ secret: z.string() });
+
+export type Source = z.output<typeof sourceSchema>;
+export type SourceWithSecret = z.output<typeof sourceWithSecretSchema>;
+
+export const bodyPath = lineOfText(200).regex(/^[^.]+(\.[^.]+)*$/, { error: 'a dotted path, such as data.order_id' });
+export const sourceSecret = lineOfText(1000);
+
+export const sourceFields = {
+  name: lineOfText(100),
+  secret: sourceSecret.optional(),
+  toleranceSeconds: z
+    .int()
+    .min(1)
+    .max(365 * 86_400)
+    .nullable()
+    .optional(),
+  idPath: bodyPath.nullable().optional(),
+  typePath: bodyPath.nullable().optional(),
+  timePath: bodyPath.nullable().optional(),
+};
+
+export function toSource(row: Row.Source): Source {
+  return {
+    id: row.id,
+    name: row.name,
+    provider: row.provider as ProviderName,
+    url: `${settings().RELEVO_URL}/in/${row.token}`,
+    toleranceSeconds: row.toleranceSeconds,
+    idPath: row.idPath,
+    typePath: row.typePath,
+    timePath: row.timePath,
+    previousSecretExpiresAt: overlapEnd(row),
+    createdAt: row.createdAt,
+  };
+}
+
+export async function findSourceRow({ workspaceId }: Tenant, id: string, database: Database): Promise<Row.Source> {
+  return found(await database.source.findFirst({ where: { id, workspaceId, deletedAt: null } }), 'source');
+}

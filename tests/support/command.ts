@@ -1,0 +1,36 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { tmpdir } from 'node:os';
+import { fileURLToPath } from 'node:url';
+
+export const projectDir = fileURLToPath(new URL('../..', import.meta.url));
+
+const children = new Set();
+process.on('exit', () => children.forEach((child) => child.kill('SIGKILL')));
+
+/** Starts a program with none of the developer's settings, and gathers what it prints. */
+export function launch(file, args, { env = {}, cwd = tmpdir(), input = '' } = {}) {
+  const { PATH, HOME, TMPDIR } = process.env;
+  const child = spawn(file, args, { cwd, env: { PATH, HOME, TMPDIR, ...env } });
+  children.add(child);
+  const running = { child, stdout: '', stderr: '', hasExited: false };
+  child.stdout.setEncoding('utf8').on('data', (text) => (running.stdout += text));
+  child.stderr.setEncoding('utf8').on('data', (text) => (running.stderr += text));
+  child.stdin.on('error', () => undefined).end(input);
+  running.exited = once(child, 'close').then(([code]) => {
+    children.delete(child);
+    running.hasExited = true;
+    return { code, stdout: running.stdout, stderr: running.stderr };
+  });
+  running.stop = (signal = 'SIGTERM') => (child.kill(signal), running.exited);
+  return running;
+}
+
+export function launchRelevo(args, options) {
+  return launch(process.execPath, [`${projectDir}bin/relevo.js`, ...args], options);
+}
+
+/** Runs a `relevo` command to its end. */
+export function runRelevo(args, options) {
+  return launchRelevo(args, options).exited;
+}

@@ -1,0 +1,41 @@
+import { randomUUID } from 'node:crypto';
+import { cp, mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import pg from 'pg';
+
+/** With this set, tests make their databases on that PostgreSQL server, and otherwise use the embedded one. */
+export const postgresUrl = process.env.TEST_DATABASE_URL;
+
+export async function query(connection, sql, values) {
+  const client = new pg.Client(connection);
+  await client.connect();
+  try {
+    return (await client.query(sql, values)).rows;
+  } finally {
+    await client.end();
+  }
+}
+
+export async function postgresDatabase(serverUrl = postgresUrl) {
+  const name = `relevo_test_${randomUUID().replaceAll('-', '')}`;
+  await query(serverUrl, `CREATE DATABASE ${name} ENCODING 'UTF8' TEMPLATE template0`);
+  const url = new URL(serverUrl);
+  url.pathname = name;
+  return {
+    env: { DATABASE_URL: url.href, AUTH_SECRET: randomUUID(), RELEVO_ENCRYPTION_KEY: randomUUID() },
+    remove: () => query(serverUrl, `DROP DATABASE ${name} WITH (FORCE)`),
+  };
+}
+
+/** A copy of the template where the global set-up made one, since a new embedded database takes seconds. */
+export async function embeddedDatabase(template = process.env.TEST_TEMPLATE_DIR) {
+  const folder = await mkdtemp(path.join(tmpdir(), 'relevo-test-'));
+  if (template) await cp(template, folder, { recursive: true });
+  return { env: { RELEVO_DATA_DIR: folder }, remove: () => rm(folder, { recursive: true, force: true }) };
+}
+
+/** The settings that select a new, empty database, and the function that removes it. */
+export function freshDatabase() {
+  return postgresUrl ? postgresDatabase() : embeddedDatabase();
+}

@@ -1,0 +1,17 @@
+import { defineConfig } from 'vitest/config';
+
+const project = (name, test) => ({ extends: true, test: { name, include: [`tests/${name}/**/*.test.ts`], ...test } });
+const withServers = { globalSetup: 'tests/support/global-setup.ts', testTimeout: 60_000, hookTimeout: 120_000 };
+
+export default defineConfig({
+  resolve: { alias: { '@': import.meta.dirname } },
+  test: {
+    maxWorkers: 3,
+    expect: { poll: { timeout: 30_000, interval: 25 } },
+    projects: [
+      project('unit', { testTimeout: 30_000 }),
+      project('integration', withServers),
+      project('conformance', withServers),
+    ],
+  },
+});
