@@ -1,0 +1,4 @@
+import { describe } from 'vitest';
+import { schedulerSuite } from './scheduler-suite';
+
+describe('the embedded scheduler', () => schedulerSuite(async () => undefined));

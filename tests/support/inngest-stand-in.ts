@@ -1,0 +1,69 @@
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { json } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
+
+/** Like the real server's, its sleeps end early. */
+const EARLY_MS = 100;
+
+/**
+ * Drives the real step functions over the SDK's HTTP protocol, on machines without Inngest's server. It runs no cron and
+ * retries no step, so it leaves more to the sweeper than the real one does.
+ */
+export async function startInngestStandIn() {
+  const closing = new AbortController();
+  let functions = [];
+
+  async function run({ steps: definition }, event) {
+    const runId = randomUUID();
+    const steps = {};
+    const call = async (stepId) => {
+      const url = new URL(definition.step.runtime.url);
+      url.searchParams.set('stepId', stepId);
+      const ctx = { run_id: runId, attempt: 0, stack: { stack: Object.keys(steps), current: 0 } };
+      const body = JSON.stringify({ version: 2, event, events: [event], steps, ctx });
+      standIn.executions++;
+      const response = await fetch(url, {
+        method: 'POST',
+        body,
+        headers: { 'content-type': 'application/json' },
+        signal: closing.signal,
+      });
+      return response.status === 206 ? (await response.json())[0] : undefined;
+    };
+
+    for (let step = await call('step'); step; step = await call('step')) {
+      if (step.op === 'StepPlanned') step = await call(step.id);
+      if (step.op === 'Sleep')
+        await sleep(Math.max(0, Date.parse(step.name) - Date.now() - EARLY_MS), undefined, closing);
+      else if (step.op !== 'StepRun' && step.op !== 'Step') return;
+      steps[step.id] = step.op === 'Sleep' ? null : { data: step.data };
+    }
+  }
+
+  const server = createServer(async (request, response) => {
+    const body = await json(request).catch(() => ({}));
+    const events = request.url.startsWith('/e/') ? body : [];
+    if (request.url.startsWith('/fn/register')) functions = body.functions;
+    for (const event of events) {
+      standIn.events.push(event);
+      const triggered = functions.filter(({ triggers }) => triggers.some((trigger) => trigger.event === event.name));
+      for (const definition of triggered) run(definition, event).catch(() => undefined);
+    }
+    response.end(JSON.stringify({ status: 200, ok: true, ids: events.map(() => randomUUID()) }));
+  }).listen(0, '127.0.0.1');
+  await once(server, 'listening');
+
+  const standIn = {
+    env: { INNGEST_DEV: `http://127.0.0.1:${server.address().port}` },
+    events: [],
+    executions: 0,
+    async close() {
+      closing.abort();
+      server.close();
+      server.closeAllConnections();
+    },
+  };
+  return standIn;
+}
