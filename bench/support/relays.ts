@@ -1,0 +1,68 @@
+// Each function here gives a way to start one kind of relay in front of a sink.
+import { execSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { launch, projectDir } from '../../tests/support/command';
+import { embeddedDatabase, postgresDatabase } from '../../tests/support/database';
+import { freePort } from '../../tests/support/ports';
+import { startRedis } from '../../tests/support/redis-server';
+import { startRelevo } from '../../tests/support/relevo';
+import { until } from '../../tests/support/until';
+
+const ALTERNATIVES = `${projectDir}bench/alternatives`;
+
+async function oneEndpoint(relevo, sink) {
+  const api = await relevo.createAccount();
+  return [(await api.connect(sink.url)).source];
+}
+
+/** Relevo as `npm start` runs it, dashboard included. Without `postgres` it uses the embedded database. */
+export function relevo({ postgres, env, connect = oneEndpoint } = {}) {
+  return async (sink) => {
+    const database = await (postgres ? postgresDatabase(postgres.url) : embeddedDatabase());
+    // The limiter runs as always, but with room for more than one workspace is given by default.
+    const server = await startRelevo({
+      database,
+      dashboard: !process.env.BENCH_NO_DASHBOARD,
+      env: { RELEVO_INGEST_RATE: '1000000', ...env },
+    });
+    return {
+      server,
+      targets: await connect(server, sink),
+      pid: server.process.child.pid,
+      storePids: postgres ? [postgres.pid()] : [],
+      databaseUrl: database.env.DATABASE_URL,
+      close: () => server.stop(process.env.BENCH_PROFILE ? 'SIGTERM' : 'SIGKILL').then(database.remove),
+    };
+  };
+}
+
+export async function startAlternative(name, sink, env = {}) {
+  if (!existsSync(`${ALTERNATIVES}/node_modules`))
+    execSync('npm ci --ignore-scripts', { cwd: ALTERNATIVES, stdio: 'ignore' });
+  const settings = {
+    PORT: String(await freePort()),
+    SECRET: 'benchmark',
+    ENDPOINT_URL: sink.url,
+    NODE_ENV: 'production',
+    ...env,
+  };
+  const app = launch(process.execPath, [`${ALTERNATIVES}/${name}.js`], { env: settings });
+  await until(() => app.hasExited || app.stderr.includes('ready'));
+  if (app.hasExited) throw new Error(app.stderr);
+  const targets = [{ url: `http://127.0.0.1:${settings.PORT}/in`, secret: settings.SECRET }];
+  return { targets, pid: app.child.pid, close: () => app.stop('SIGKILL') };
+}
+
+export const bareProxy = () => (sink) => startAlternative('proxy', sink);
+
+export const bullmq = () => async (sink) => {
+  const redis = await startRedis(['--appendonly', 'yes', '--appendfsync', 'always']);
+  const app = await startAlternative('bullmq', sink, { REDIS_PORT: String(redis.port) });
+  return { ...app, storePids: [redis.pid], close: () => app.close().then(redis.close) };
+};
+
+export const graphile = (postgres) => async (sink) => {
+  const { env, remove } = await postgresDatabase(postgres.url);
+  const app = await startAlternative('graphile', sink, env);
+  return { ...app, storePids: [postgres.pid()], databaseUrl: env.DATABASE_URL, close: () => app.close().then(remove) };
+};
