@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { cp, mkdtemp, rm } from 'node:fs/promises';
+import { cp, mkdtemp, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import pg from 'pg';
@@ -32,7 +32,18 @@ export async function postgresDatabase(serverUrl = postgresUrl) {
 export async function embeddedDatabase(template = process.env.TEST_TEMPLATE_DIR) {
   const folder = await mkdtemp(path.join(tmpdir(), 'relevo-test-'));
   if (template) await cp(template, folder, { recursive: true });
-  return { env: { RELEVO_DATA_DIR: folder }, remove: () => rm(folder, { recursive: true, force: true }) };
+  const socketFolder = () => readFile(path.join(folder, 'socket-folder'), 'utf8');
+  async function remove() {
+    // A killed server leaves its socket to the next start, which never comes here.
+    for (const used of [await socketFolder().catch(() => folder), folder])
+      await rm(used, { recursive: true, force: true });
+  }
+  return { env: { RELEVO_DATA_DIR: folder }, socketFolder, remove };
+}
+
+/** How `pg` reaches a database that a server has open. */
+export async function addressOf({ env, socketFolder }) {
+  return env.DATABASE_URL ?? { host: await socketFolder(), user: 'postgres', database: 'postgres' };
 }
 
 /** The settings that select a new, empty database, and the function that removes it. */

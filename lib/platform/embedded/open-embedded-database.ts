@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import { once } from 'node:events';
 import { chmod, mkdir, mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
 import { connect } from 'node:net';
@@ -22,10 +23,20 @@ const inDataFolder = (name: string): string => path.join(/* turbopackIgnore: tru
 const socketIn = (folder: string): string => `${folder}/.s.PGSQL.5432`;
 const addressOf = (host: string): EmbeddedDatabase['address'] => ({ host, user: 'postgres', database: 'postgres' });
 
+/** A socket's path holds about 100 bytes, which a data folder's may exceed. Only the owner can enter this folder. */
+async function replaceSocketFolder(): Promise<string> {
+  // Named for the data folder, so that a copy of that folder never removes the original's socket.
+  const prefix = `relevo-${hash('sha256', settings().RELEVO_DATA_DIR).slice(0, 8)}-`;
+  const leftBehind = await readFile(inDataFolder('socket-folder'), 'utf8').catch(() => '');
+  if (path.basename(leftBehind).startsWith(prefix)) await rm(leftBehind, { recursive: true, force: true });
+  const folder = await mkdtemp(path.join(tmpdir(), prefix));
+  await writeFile(inDataFolder('socket-folder'), folder, { mode: 0o600 });
+  return folder;
+}
+
 async function host(unlock: () => void): Promise<EmbeddedDatabase> {
   generateKeysOnce();
-  // A socket's path holds about 100 bytes, which a data folder's may exceed. Only the owner can enter this folder.
-  const socketFolder = await mkdtemp(path.join(tmpdir(), 'relevo-'));
+  const socketFolder = await replaceSocketFolder();
   const workerData: WorkerInput = { folder: inDataFolder('database'), socket: socketIn(socketFolder) };
   // Looked up at run time, because Next.js would try to bundle the worker.
   const threads = process.getBuiltinModule('node:worker_threads');
@@ -35,7 +46,6 @@ async function host(unlock: () => void): Promise<EmbeddedDatabase> {
     log().fatal({ error }, 'The embedded database stopped. It recovers at the next start.');
     process.exit(1);
   });
-  await writeFile(inDataFolder('socket-folder'), socketFolder, { mode: 0o600 });
 
   const close = async (): Promise<void> => {
     worker.postMessage('close');
