@@ -21,9 +21,6 @@ export function readBody(
   { declaredSize, limit, hasMemoryFor = () => true }: BodyLimits,
 ): Promise<Buffer | { size: number }> {
   return new Promise((resolve, reject) => {
-    if (declaredSize > limit) return resolve({ size: declaredSize });
-    if (!hasMemoryFor(declaredSize)) return reject(new Refusal(503, 'overloaded'));
-
     const chunks: Buffer[] = [];
     let size = 0;
     const timer = setTimeout(onBreak, UPLOAD_SECONDS * 1000);
@@ -46,7 +43,10 @@ export function readBody(
     function onBreak(): void {
       finish(new Refusal(408, 'upload_incomplete', { seconds: UPLOAD_SECONDS }));
     }
-    if (stream.destroyed) return onBreak();
+    // Flowing even when it is refused at once: a body left unread would stall the next request on its connection.
     stream.on('data', onData).on('end', onEnd).on('close', onBreak).on('error', onBreak);
+    if (declaredSize > limit) finish({ size: declaredSize });
+    else if (!hasMemoryFor(declaredSize)) finish(new Refusal(503, 'overloaded'));
+    else if (stream.destroyed) onBreak();
   });
 }
