@@ -4,6 +4,7 @@ import { idSchema, lineOfText, oneOf, parseInput } from '../platform/input';
 import { pageInput, toPage, type Page } from '../platform/paging';
 import { allOf } from '../platform/sql';
 import type { Tenant } from '../tenancy/tenant';
+import { bodyContains } from './body-contains';
 import { EVENT_COLUMNS, EVENT_STATUS, EVENT_STATUSES, ROUTINGS, type Event, type EventStatus } from './event';
 
 export const listEventsInput = z.strictObject({
@@ -28,8 +29,7 @@ function conditions({ sourceId, status, q, cursor }: Query, id: Prisma.Sql): Pri
     status && Prisma.sql`${EVENT_STATUS} = ${status}`,
     q &&
       Prisma.sql`(event.id = ${q} OR event.external_id = ${q} OR EXISTS (
-        SELECT FROM payloads WHERE event_id = event.id
-          AND strpos(lower(encode(body, 'escape')), lower(encode(${Buffer.from(q)}::bytea, 'escape'))) > 0))`,
+        SELECT FROM payloads WHERE event_id = event.id AND ${bodyContains(q)}))`,
   );
 }
 
