@@ -7,10 +7,18 @@ import { OPERATIONS } from './operations';
 
 const MAX_BODY_BYTES = 2 ** 20;
 
+function queryOf(request: HonoRequest): Record<string, string> {
+  const entries = Object.entries(request.queries()).flatMap(([field, given]) => {
+    // A form or a script often sends an unused filter as an empty value.
+    const values = new Set(given.filter((value) => value.trim()));
+    if (values.size > 1) throw new Refusal(422, 'invalid_field', { field, expected: 'one value' });
+    return [...values].map((value) => [field, value]);
+  });
+  return Object.fromEntries(entries);
+}
+
 async function inputOf(request: HonoRequest): Promise<unknown> {
-  // A form or a script often sends an unused filter as an empty value.
-  if (request.method === 'GET')
-    return Object.fromEntries(Object.entries(request.query()).filter(([, value]) => value.trim()));
+  if (request.method === 'GET') return queryOf(request);
   const limit = MAX_BODY_BYTES;
   const body = await readBody(bodyStreamOf(request.raw), {
     declaredSize: Number(request.header('content-length') ?? 0),

@@ -3,7 +3,7 @@ import { idSchema } from './input';
 
 export const pageInput = {
   limit: z.coerce.number<number | string>().int().min(1).max(250).default(50),
-  cursor: idSchema.optional(),
+  cursor: idSchema.regex(/^[a-z]+_[0-9a-z]+$/, { error: "the previous page's nextCursor" }).optional(),
 };
 
 export type Page<Item> = { data: Item[]; nextCursor: string | null };
