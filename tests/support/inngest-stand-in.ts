@@ -9,10 +9,11 @@ const EARLY_MS = 100;
 
 /**
  * Drives the real step functions over the SDK's HTTP protocol, on machines without Inngest's server. It runs no cron and
- * retries no step, so it leaves more to the sweeper than the real one does.
+ * retries no step, so it leaves more to the sweeper than the real one does. `sleepUntil` puts its sleeps on a test's clock.
  */
-export async function startInngestStandIn() {
+export async function startInngestStandIn({ sleepUntil } = {}) {
   const closing = new AbortController();
+  sleepUntil ??= (time) => sleep(Math.max(0, time - Date.now() - EARLY_MS), undefined, closing);
   let functions = [];
 
   async function run({ steps: definition }, event) {
@@ -35,8 +36,7 @@ export async function startInngestStandIn() {
 
     for (let step = await call('step'); step; step = await call('step')) {
       if (step.op === 'StepPlanned') step = await call(step.id);
-      if (step.op === 'Sleep')
-        await sleep(Math.max(0, Date.parse(step.name) - Date.now() - EARLY_MS), undefined, closing);
+      if (step.op === 'Sleep') await sleepUntil(Date.parse(step.name));
       else if (step.op !== 'StepRun' && step.op !== 'Step') return;
       steps[step.id] = step.op === 'Sleep' ? null : { data: step.data };
     }

@@ -34,10 +34,10 @@ export async function startRelevo({ env: given = {}, database: shared, dashboard
     },
 
     /** A new user with a workspace, and a client for its API. */
-    async createAccount(email = `${randomUUID()}@example.com`) {
+    async createAccount(email = `${randomUUID()}@example.com`, password = PASSWORD) {
       const { code, stdout, stderr } = await runRelevo(['user', 'create', '--email', email, '--json'], {
         env,
-        input: PASSWORD,
+        input: password,
       });
       if (code !== 0) throw new Error(stderr);
       const { workspaceId, apiKey } = JSON.parse(stdout);

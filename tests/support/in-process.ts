@@ -1,0 +1,46 @@
+import { Readable } from 'node:stream';
+import { afterAll, beforeAll, vi } from 'vitest';
+import { createAccount } from '@/lib/auth/create-account';
+import { createEndpoint } from '@/lib/endpoints/create-endpoint';
+import { receiveWebhook } from '@/lib/ingest/receive-webhook';
+import { openDatabase } from '@/lib/platform/open-database';
+import { createSource } from '@/lib/sources/create-source';
+import { freshDatabase } from './database';
+import { order, signature } from './omnibuy';
+import { PASSWORD } from './relevo';
+
+/** Opens a real database in this process, with no scheduler, and a clock that moves only by `vi.setSystemTime`. */
+export function useLibraryOnFakeClock(moreSettings = async () => ({})) {
+  const context = {
+    /** A new endpoint, with this many events accepted for it. */
+    async accept(url, count = 1) {
+      const source = await createSource(context.tenant, { name: 'Shop' });
+      const endpoint = await createEndpoint(context.tenant, { url, sourceIds: [source.id] });
+      const eventIds = [];
+      while (eventIds.length < count) {
+        const body = Buffer.from(order());
+        const headers = { 'x-omnibuy-signature': signature(body, source.secret) };
+        const token = source.url.split('/').at(-1);
+        eventIds.push((await receiveWebhook({ method: 'POST', token, headers, body: Readable.from([body]) })).body.id);
+      }
+      return { eventIds, lane: { endpointId: endpoint.id, workspaceId: context.tenant.workspaceId } };
+    },
+  };
+  let database;
+  let close;
+
+  beforeAll(async () => {
+    database = await freshDatabase();
+    const quiet = { RELEVO_ALLOWED_NETWORKS: '127.0.0.0/8', RELEVO_LOG_LEVEL: 'error' };
+    Object.assign(process.env, { DATABASE_URL: '' }, quiet, database.env, await moreSettings());
+    close = await openDatabase('server');
+    context.tenant = await createAccount({ email: 'owner@example.com', password: PASSWORD });
+    vi.useFakeTimers({ toFake: ['Date'] });
+  });
+  afterAll(async () => {
+    vi.useRealTimers();
+    await close?.();
+    await database.remove();
+  });
+  return context;
+}

@@ -1,0 +1,108 @@
+import { Readable } from 'node:stream';
+import { describe, expect, test } from 'vitest';
+import { readBody } from '@/lib/platform/read-body';
+import { omnibuy } from '@/lib/providers/omnibuy';
+import { readTime } from '@/lib/providers/read-time';
+import vectors from '../fixtures/omnibuy-signatures.json';
+import { signature } from '../support/omnibuy';
+import { fc, forAll } from '../support/property';
+
+const bytes = fc.uint8Array().map((array) => Buffer.from(array));
+const verify = (header, body, secret) => omnibuy.verify({ headers: { 'x-omnibuy-signature': header }, body }, secret);
+const read = (body, paths = {}) => omnibuy.read({ headers: {}, body: Buffer.from(body) }, paths);
+
+describe('the signature', () => {
+  test.each(vectors)('matches the vector "$name", in either letter case', ({ secret, bodyBase64, signature }) => {
+    const body = Buffer.from(bodyBase64, 'base64');
+    expect(omnibuy.sign({ body }, secret)).toEqual({ 'x-omnibuy-signature': signature });
+    expect(verify(signature, body, secret)).toBe('valid');
+    expect(verify(` ${signature.toUpperCase()} `, body, secret)).toBe('valid');
+    expect(verify(signature, body, `${secret}x`)).toBe('signature_wrong');
+  });
+
+  test('fails when any one bit of the body changes', () =>
+    forAll(fc.uint8Array({ minLength: 1 }), fc.nat(), (original, bit) => {
+      const body = Buffer.from(original);
+      body[(bit >> 3) % body.length] ^= 1 << (bit & 7);
+      expect(verify(signature(original, 's'), body, 's')).toBe('signature_wrong');
+    }));
+
+  test('gives a named refusal for any header', () => {
+    const nearly = fc.stringMatching(/^sha256=[0-9a-g]{62,66}$/);
+    return forAll(fc.oneof(fc.string({ unit: 'binary' }), nearly, fc.constant(undefined)), bytes, (header, body) =>
+      expect(verify(header, body, 's')).toMatch(/^signature_(missing|malformed|wrong)$/),
+    );
+  });
+});
+
+describe("an event's time", () => {
+  test.each([
+    '2027-01-02T12:30:00Z',
+    ' 2027-01-02t12:30:00z\r\n',
+    '2027-01-02 12:30:00',
+    '2027-01-02 12:30:00 UTC',
+    '2027-01-02T12:30',
+    '2027-01-02T12:30:00.000000000Z',
+    '2027-01-02T12:30:00,0Z',
+    '2027-01-02T07:30:00-05:00',
+    '2027-01-02 18:00:00 +0530',
+    '20270102T133000+01',
+    '1798893000',
+    1798893000000,
+  ])('is read from %j', (value) => expect(readTime(value)).toBe(Date.UTC(2027, 0, 2, 12, 30)));
+
+  test.each([['01/02/2027'], ['2027-01-02'], ['2027-02-30T00:00Z'], ['2027-13-01T00:00Z'], [-1], [1e16], [true], [{}]])(
+    'is not guessed from %j',
+    (value) => expect(readTime(value)).toBe('unreadable'),
+  );
+
+  test('is the same in every form', () =>
+    forAll(fc.integer({ min: 1e9, max: 4e9 }), (seconds) => {
+      const time = seconds * 1000;
+      const forms = [seconds, time, `${seconds}`, `${time}`, new Date(time).toISOString()];
+      expect(forms.map(readTime)).toEqual(forms.map(() => time));
+    }));
+
+  test('is a number, absent or unreadable for any value', () =>
+    forAll(fc.oneof(fc.jsonValue(), fc.stringMatching(/^\d{4}-\d\d-\d\dT\d\d:\d\d[+-]\d\d$/)), (value) =>
+      expect(String(readTime(value))).toMatch(/^(-?\d+|undefined|unreadable)$/),
+    ));
+});
+
+describe('the body', () => {
+  test('gives its id as the number was written, whatever surrounds it', () =>
+    forAll(fc.stringMatching(/^-?[1-9]\d{0,30}(\.\d{1,5})?([eE][+-]?\d{1,3})?$/), fc.json(), (number, other) => {
+      expect(read(`{"a":${other},"id":1,"b":{"id":2},"id": ${number} ,"c":[{"id":3}]}`).id).toBe(number);
+      expect(read(`{"a":[${other},{"n":${number}}]}`, { idPath: 'a.1.n' }).id).toBe(number);
+    }));
+
+  test('gives text or nothing for any bytes', () => {
+    const shaped = fc.record({ id: fc.jsonValue(), type: fc.jsonValue() }).map((value) => JSON.stringify(value));
+    return forAll(fc.oneof(bytes, fc.json(), shaped), (body) => {
+      const { id = 'none', type = 'none' } = read(body);
+      expect([typeof id, typeof type]).toEqual(['string', 'string']);
+    });
+  });
+
+  test('may be nested half a million deep', () => {
+    expect(read(`{"a":${'['.repeat(500_000)}${']'.repeat(500_000)},"id":7}`).id).toBe('7');
+  });
+
+  test('is read past a byte order mark, with its type from "event", and has no inherited fields', () => {
+    expect(read('\uFEFF{"id":"a","event":"paid"}')).toEqual({ id: 'a', type: 'paid' });
+    expect(read('[]', { idPath: 'length', timePath: 'constructor' })).toEqual({});
+  });
+
+  test('arrives whole however it is cut, unless it passes the limit', () =>
+    forAll(fc.array(bytes), fc.nat(60), async (chunks, limit) => {
+      const whole = Buffer.concat(chunks);
+      const body = await readBody(Readable.from(chunks), { declaredSize: 0, limit });
+      if (whole.length <= limit) expect(body).toEqual(whole);
+      else expect(body.size).toBeGreaterThan(limit);
+    }));
+
+  test('is refused when the upload breaks off', async () => {
+    const stream = new Readable({ read: () => stream.destroy(new Error('reset')) });
+    await expect(readBody(stream, { declaredSize: 5, limit: 9 })).rejects.toMatchObject({ code: 'upload_incomplete' });
+  });
+});

@@ -1,0 +1,55 @@
+import { describe, expect, test } from 'vitest';
+import { SLOT_LIMITS, Slots } from '@/lib/deliveries/slots';
+import { MOST_LANES_PER_EVENT } from '@/lib/schedulers/inngest/client';
+import { Waves } from '@/lib/schedulers/inngest/waves';
+import { fc, forAll } from '../support/property';
+
+const lane = (workspace, endpoint) => ({ workspaceId: `ws_${workspace}`, endpointId: `ep_${workspace}_${endpoint}` });
+const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
+
+function takeAll(slots, taker) {
+  let held = 0;
+  for (let room; (room = slots.room(taker)) > 0; held += room) slots.take(taker, room);
+  return held;
+}
+
+describe('sending slots', () => {
+  test("fifty hanging endpoints leave a neighbour its full room, and their own workspace's next one some", () => {
+    const slots = new Slots();
+    const held = Array.from({ length: 50 }, (_, endpoint) => takeAll(slots, lane('greedy', endpoint)));
+    expect(sum(held)).toBeLessThanOrEqual(SLOT_LIMITS.workspace + 2 * 50);
+    expect(slots.room(lane('neighbour', 0))).toBe(SLOT_LIMITS.endpoint);
+    expect(slots.room(lane('greedy', 50))).toBeGreaterThan(0);
+  });
+
+  test('in any order, no endpoint passes its limit, a newcomer has room, and all come back', () =>
+    forAll(fc.array(fc.tuple(fc.nat(9), fc.nat(9)), { maxLength: 200, size: 'max' }), (turns) => {
+      const slots = new Slots();
+      const held = turns.map((turn) => takeAll(slots, lane(...turn)));
+      expect(Math.max(0, ...held)).toBeLessThanOrEqual(SLOT_LIMITS.endpoint);
+      expect(slots.room(lane('new', 0))).toBeGreaterThan(0);
+      turns.forEach((turn, index) => slots.release(lane(...turn), held[index]));
+      expect(slots).toEqual(new Slots());
+    }));
+});
+
+describe('waves', () => {
+  test('carry every delivery once, in order, never early and less than a second late', () =>
+    forAll(fc.array(fc.nat(5000)), (times) => {
+      const waves = new Waves();
+      times.forEach((dueAt, index) => waves.add(lane(0, index % 3), dueAt));
+      const carried = waves
+        .take()
+        .flatMap(({ dueAt, lanes }) => Array(sum(lanes.map(({ count }) => count))).fill(dueAt));
+      const delays = times.sort((one, other) => one - other).map((dueAt, index) => carried[index] - dueAt);
+      expect(carried).toHaveLength(times.length);
+      expect(delays.filter((delay) => delay < 0 || delay >= 1000)).toEqual([]);
+      expect(waves.take()).toEqual([]);
+    }));
+
+  test("are split to fit in one of Inngest's events", () => {
+    const waves = new Waves();
+    for (let endpoint = 0; endpoint <= MOST_LANES_PER_EVENT; endpoint++) waves.add(lane(0, endpoint), 0);
+    expect(waves.take().map(({ lanes }) => lanes.length)).toEqual([MOST_LANES_PER_EVENT, 1]);
+  });
+});
