@@ -1,4 +1,5 @@
 import { Prisma } from '../platform/database';
+import { allOf } from '../platform/sql';
 
 // A body need not be UTF-8, so it is searched in PostgreSQL's escaped form: \ooo for a byte past ASCII, \\ for \.
 const NOT_WITHIN_AN_ESCAPE = String.raw`(?<!\\|\\[0-3]|\\[0-3][0-7])`;
@@ -24,6 +25,8 @@ function patternOf(character: string): string {
 
 /** Whether the column `body` holds this text, in any letter case. */
 export function bodyContains(text: string): Prisma.Sql {
-  const pattern = (/^[0-7]/.test(text) ? NOT_WITHIN_AN_ESCAPE : '') + [...text].map(patternOf).join('');
-  return Prisma.sql`encode(body, 'escape') ~* ${pattern}`;
+  const pattern = [...text].map(patternOf).join('');
+  const matches = (expression: string): Prisma.Sql => Prisma.sql`encode(body, 'escape') ~* ${expression}`;
+  // Looking behind is several times slower, so it only confirms a match that began with an escape's digit.
+  return allOf(matches(pattern), /^[0-7]/.test(text) && matches(NOT_WITHIN_AN_ESCAPE + pattern));
 }
