@@ -4,7 +4,8 @@ import type { Lane } from './claim';
 export const SLOT_LIMITS = { endpoint: 128, workspace: 512, instance: 2048 };
 /** Any endpoint may use this many, so that neighbours that hang cannot shut it out. */
 const GUARANTEED = 2;
-const CEILING = SLOT_LIMITS.instance * 1.5;
+/** Where that guarantee ends, or one workspace's many endpoints or large bodies could fill the instance. */
+const CEILINGS = { workspace: SLOT_LIMITS.workspace * 2, instance: SLOT_LIMITS.instance * 1.5 };
 const BYTES_PER_SLOT = 64 * 1024;
 
 /** A large body takes more slots, so the limits bound memory as well as connections. */
@@ -20,9 +21,9 @@ export class Slots {
 
   /** Nobody may hold more than remains free beside them, so those who want all they can get end up with equal shares. */
   room({ endpointId, workspaceId }: Lane): number {
-    if (this.total >= CEILING) return 0;
     const byEndpoint = this.held.get(endpointId) ?? 0;
     const byWorkspace = this.held.get(workspaceId) ?? 0;
+    if (this.total >= CEILINGS.instance || byWorkspace >= CEILINGS.workspace) return 0;
     const share = Math.min(
       SLOT_LIMITS.endpoint - byEndpoint,
       Math.ceil((SLOT_LIMITS.workspace - byWorkspace - byEndpoint) / 2),

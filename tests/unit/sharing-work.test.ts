@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { SLOT_LIMITS, Slots } from '@/lib/deliveries/slots';
+import { SLOT_LIMITS, Slots, weightOf } from '@/lib/deliveries/slots';
 import { MOST_LANES_PER_EVENT } from '@/lib/schedulers/inngest/client';
 import { Waves } from '@/lib/schedulers/inngest/waves';
 import { fc, forAll } from '../support/property';
@@ -20,6 +20,18 @@ describe('sending slots', () => {
     expect(sum(held)).toBeLessThanOrEqual(SLOT_LIMITS.workspace + 2 * 50);
     expect(slots.room(lane('neighbour', 0))).toBe(SLOT_LIMITS.endpoint);
     expect(slots.room(lane('greedy', 50))).toBeGreaterThan(0);
+  });
+
+  test.each([
+    ['two thousand hanging endpoints', 2000, 1024],
+    ['fifty hanging endpoints with 10 MiB bodies', 50, 10 * 2 ** 20],
+  ])("one workspace's %s leave a neighbour its full room", (_, endpoints, bodyBytes) => {
+    const slots = new Slots();
+    for (let endpoint = 0; endpoint < endpoints; endpoint++) {
+      const greedy = lane('greedy', endpoint);
+      while (slots.room(greedy) > 0) slots.take(greedy, weightOf(bodyBytes));
+    }
+    expect(slots.room(lane('neighbour', 0))).toBe(SLOT_LIMITS.endpoint);
   });
 
   test('in any order, no endpoint passes its limit, a newcomer has room, and all come back', () =>
