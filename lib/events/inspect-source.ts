@@ -1,6 +1,6 @@
 import { db } from '../platform/database';
 import { JsonBody } from '../providers/json-body';
-import type { Headers } from '../providers/provider';
+import { messageOf } from '../providers/provider';
 import { providerNamed } from '../providers/providers';
 import { readTime } from '../providers/read-time';
 import { findSourceRow } from '../sources/source';
@@ -35,7 +35,7 @@ export async function inspectSource(tenant: Tenant, id: string): Promise<SourceI
   const payload = event && (await db().payload.findUnique({ where: { eventId: event.id } }));
   if (!payload) return null;
 
-  const message = { headers: payload.headers as Headers, body: Buffer.from(payload.body) };
+  const message = messageOf(payload);
   const hasTime = providerNamed(source.provider).read(message, source).time !== undefined;
   const suggestedTimePaths = hasTime ? [] : [...timePaths(new JsonBody(message.body).root)].slice(0, MAX_SUGGESTIONS);
   return { lastEventAt: event.receivedAt, hasTime, suggestedTimePaths };

@@ -1,6 +1,6 @@
 import type { Lease } from '../deliveries/claim';
 import { weightOf } from '../deliveries/slots';
-import { db } from '../platform/database';
+import { fromMs, hotStatement } from '../platform/hot-statement';
 import type { NewEvent } from './new-event';
 
 /** `outdated`: the source changed since its route was read, and nothing was written. */
@@ -9,43 +9,55 @@ export type InsertResult = 'inserted' | 'duplicate' | 'outdated';
 /** `claimed` names the endpoints whose deliveries begin with the lease on them. */
 export type EventToInsert = { event: NewEvent; claimed: string[] };
 
-// Sources are locked and events inserted in a fixed order, so that two instances cannot deadlock. The bodies travel as
-// one binary value, which is not escaped.
-const INSERT_EVENTS = `
-  WITH given AS (
-    SELECT * FROM json_to_recordset($1::json) AS given (
-      id text, source text, revision int, "externalId" text, type text, routing text, hold text, test boolean,
-      at timestamp, headers json, start int, size int, weight int, endpoints text[], claimed text[])
+// Sources are locked and events inserted in a fixed order, so that two instances cannot deadlock. Headers and bodies
+// travel in one binary value, which is not escaped. IS TRUE keeps an IN from becoming a join, so that it is hashed.
+const insert = hotStatement<{ revisions: Record<string, number> | null; skipped: string[] }>(
+  'insert_events',
+  ['jsonb', 'bytea', 'text[]', 'text', 'bigint'],
+  `WITH given AS (
+    SELECT * FROM jsonb_to_recordset($1) AS given (
+      id text COLLATE "C", workspace text, source text COLLATE "C", revision int, "externalId" text COLLATE "C", type text,
+      routing text, hold text, test boolean, at bigint, start int, head int, size int, weight int, "to" text[], claimed text[])
   ), source AS (
-    SELECT id, workspace_id, revision FROM sources WHERE id = ANY($3::text[]) ORDER BY id FOR SHARE
+    SELECT id, revision FROM sources WHERE id = ANY($3) ORDER BY id FOR SHARE
   ), inserted AS (
     INSERT INTO events (id, workspace_id, source_id, external_id, type, routing, hold_reason, is_test, size, received_at)
-    SELECT given.id, workspace_id, source.id, "externalId", type, routing, hold, test IS TRUE, size, at
-    FROM given JOIN source ON source.id = given.source AND source.revision = given.revision
-    ORDER BY source.id, "externalId" COLLATE "C", given.id COLLATE "C"
+    SELECT id, workspace, source, "externalId", type, routing, hold, test IS TRUE, size, ${fromMs('at')}
+    FROM given WHERE ((source, revision) IN (SELECT * FROM source)) IS TRUE
+    ORDER BY source, "externalId", id
     ON CONFLICT (source_id, external_id) DO NOTHING
-    RETURNING id, workspace_id
-  ), new AS (
-    SELECT * FROM given JOIN inserted USING (id)
+    RETURNING id
+  ), judged AS (
+    SELECT *, id IN (SELECT id FROM inserted) AS is_new FROM given
   ), payloads AS (
-    INSERT INTO payloads (event_id, headers, body) SELECT id, headers, substring($2::bytea FROM start FOR size) FROM new
+    INSERT INTO payloads (event_id, headers, body)
+    SELECT id, convert_from(substring($2 FROM start FOR head), 'UTF8'), substring($2 FROM start + head FOR size)
+    FROM judged WHERE is_new
   ), deliveries AS (
     INSERT INTO deliveries (event_id, endpoint_id, workspace_id, status, weight, next_attempt_at, due_at, leased_until, claim)
-    SELECT id, endpoint_id, workspace_id, 'pending', weight, at, coalesce(lease.until, at), lease.until, lease.token
-    FROM new CROSS JOIN unnest(endpoints) endpoint_id
-    LEFT JOIN (VALUES ($4::text, $5::timestamp)) lease (token, until) ON endpoint_id = ANY(claimed)
+    SELECT id, endpoint_id, workspace, 'pending', weight, ${fromMs('at')}, ${fromMs('coalesce(until, at)')}, ${fromMs('until')},
+      CASE WHEN until IS NOT NULL THEN $4 END
+    FROM (SELECT *, unnest("to") AS endpoint_id FROM judged WHERE is_new) delivery,
+      LATERAL (SELECT CASE WHEN claimed IS NULL OR endpoint_id = ANY(claimed) THEN $5 END AS until) lease
   )
-  SELECT (SELECT json_object_agg(id, revision) FROM source) AS revisions,
-    ARRAY(SELECT id FROM given WHERE id NOT IN (SELECT id FROM inserted)) AS skipped`;
+  SELECT json_build_object(
+    'revisions', (SELECT json_object_agg(id, revision) FROM source),
+    'skipped', ARRAY(SELECT id FROM judged WHERE NOT is_new))`,
+);
 
 /** Writes events, their bodies and their deliveries in one statement. */
 export async function insertEvents(batch: EventToInsert[], lease: Lease): Promise<InsertResult[]> {
+  const bytes: Buffer[] = [];
   let end = 1;
   const rows = batch.map(({ event, claimed }) => {
     const { route, message, endpoints, holdReason } = event;
-    const size = message.body.length;
+    const head = Buffer.from(JSON.stringify(message.headers));
+    const start = end;
+    bytes.push(head, message.body);
+    end += head.length + message.body.length;
     return {
       id: event.id,
+      workspace: route.workspaceId,
       source: route.id,
       revision: route.revision,
       externalId: event.externalId,
@@ -53,25 +65,25 @@ export async function insertEvents(batch: EventToInsert[], lease: Lease): Promis
       routing: holdReason ? 'held' : endpoints.length > 0 ? 'routed' : 'unrouted',
       hold: holdReason,
       test: event.isTest || undefined,
-      at: new Date(event.receivedAt),
-      headers: message.headers,
-      start: (end += size) - size,
-      size,
-      weight: weightOf(size),
-      endpoints: endpoints.map(({ id }) => id),
-      claimed,
+      at: event.receivedAt,
+      start,
+      head: head.length,
+      size: message.body.length,
+      weight: weightOf(message.body.length),
+      to: endpoints.map(({ id }) => id),
+      // Left out in the usual case, that all are.
+      claimed: claimed.length === endpoints.length ? undefined : claimed,
     };
   });
-  const [{ revisions, skipped }] = await db().$queryRawUnsafe<
-    [{ revisions: Record<string, number> | null; skipped: string[] }]
-  >(
-    INSERT_EVENTS,
+  const sourceIds = [...new Set(rows.map(({ source }) => source))];
+  const { revisions, skipped } = await insert(
     JSON.stringify(rows),
-    Buffer.concat(batch.map(({ event }) => event.message.body)),
-    [...new Set(rows.map(({ source }) => source))],
+    Buffer.concat(bytes),
+    sourceIds,
     lease.token,
-    new Date(lease.until),
+    lease.until,
   );
+
   const skippedIds = new Set(skipped);
   return rows.map(({ id, source, revision }) => {
     if (!skippedIds.has(id)) return 'inserted';

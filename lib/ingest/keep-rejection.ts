@@ -24,7 +24,7 @@ function trimToBudget(sourceId: string, trust: keyof typeof REJECTION_BUDGETS, t
       SELECT id FROM rejections WHERE id IN (
         SELECT id FROM (
           SELECT id, row_number() OVER newer AS place,
-            sum(coalesce(octet_length(body), 0) + pg_column_size(headers)) OVER newer AS bytes
+            sum(coalesce(octet_length(body), 0) + octet_length(headers)) OVER newer AS bytes
           FROM rejections WHERE source_id = ${sourceId} AND trust = ${trust} WINDOW newer AS (ORDER BY id DESC)) kept
         WHERE place > ${count} OR (place > 1 AND bytes > ${bytes}))
       FOR UPDATE SKIP LOCKED)`;
@@ -37,12 +37,13 @@ function write(rejections: NewRejection[]): Promise<('kept' | 'outdated')[]> {
     const isCurrent = ({ route }: NewRejection): boolean =>
       sources.some(({ id, revision }) => id === route.id && revision === route.revision);
 
-    const data = rejections.filter(isCurrent).map(({ route, body, size, receivedAt, ...rest }) => ({
+    const data = rejections.filter(isCurrent).map(({ route, headers, body, size, receivedAt, ...rest }) => ({
       ...rest,
       id: newId('rej', receivedAt),
       workspaceId: route.workspaceId,
       sourceId: route.id,
       trust: TRUST_BY_REASON[rest.reason],
+      headers: JSON.stringify(headers),
       body: body && new Uint8Array(body),
       size: Math.min(size, 2 ** 31 - 1),
       receivedAt: new Date(receivedAt),

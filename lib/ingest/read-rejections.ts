@@ -28,7 +28,8 @@ export async function countRejections({
 
 export async function getRejection({ workspaceId }: Tenant, id: string): Promise<RejectionDetail> {
   const row = await db().rejection.findFirst({ where: { id, workspaceId }, select: { ...select, headers: true } });
-  return found(row, 'rejection') as RejectionDetail;
+  const { headers, ...rejection } = found(row, 'rejection');
+  return { ...rejection, headers: JSON.parse(headers) } as RejectionDetail;
 }
 
 /** Empty for a body that was too large to keep. */

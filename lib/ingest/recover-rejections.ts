@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
-import { db, type Row } from '../platform/database';
+import { db } from '../platform/database';
 import { found, Refusal } from '../platform/errors';
-import type { Headers, Message } from '../providers/provider';
+import { messageOf } from '../providers/provider';
 import { providerNamed } from '../providers/providers';
 import { findSourceRow } from '../sources/source';
 import type { Tenant } from '../tenancy/tenant';
@@ -9,11 +9,6 @@ import { acceptEvent } from './accept-event';
 import { newEvent } from './new-event';
 import { verify } from './verify';
 import { withCurrentRoute } from './with-current-route';
-
-const messageOf = ({ headers, body }: Row.Rejection): Message => ({
-  headers: headers as Headers,
-  body: Buffer.from(body!),
-});
 
 /** Rejections whose signature now verifies become events, judged by the time they first arrived. */
 export async function recheckRejections(

@@ -1,3 +1,4 @@
+import type pg from 'pg';
 import type { Prisma, PrismaClient } from './generated/client';
 import { processWide } from './process-wide';
 
@@ -7,13 +8,20 @@ export type * as Row from './generated/client';
 /** The client, or a transaction on it. */
 export type Database = Prisma.TransactionClient;
 
-export const connection = processWide('database', (): { client?: PrismaClient } => ({}));
+type Connection = { client: PrismaClient; pool: pg.Pool };
 
-export function db(): PrismaClient {
-  const { client } = connection();
-  if (!client) throw new Error('The database is not open.');
-  return client;
+export const connection = processWide('database', (): { open?: Connection } => ({}));
+
+function open(): Connection {
+  const { open } = connection();
+  if (!open) throw new Error('The database is not open.');
+  return open;
 }
+
+export const db = (): PrismaClient => open().client;
+
+/** The connections under Prisma. */
+export const pool = (): pg.Pool => open().pool;
 
 /** Use only the handle that `work` is given, and do no network I/O in it: the embedded database runs one at a time. */
 export function transaction<Result>(work: (tx: Database) => Promise<Result>): Promise<Result> {
@@ -22,8 +30,9 @@ export function transaction<Result>(work: (tx: Database) => Promise<Result>): Pr
 
 /** PostgreSQL's SQLSTATE, when the server itself refused the statement. */
 export function sqlState(error: unknown): string | undefined {
-  type Failure = { meta?: { driverAdapterError?: { cause?: { originalCode?: string } } } };
-  return (error as Failure | undefined)?.meta?.driverAdapterError?.cause?.originalCode;
+  type Failure = pg.DatabaseError & { meta?: { driverAdapterError?: { cause?: { originalCode?: string } } } };
+  const { severity, code, meta } = error as Failure;
+  return severity ? code : meta?.driverAdapterError?.cause?.originalCode;
 }
 
 /** The statement failed for a value in it (data, constraint or size), so it would fail again. */

@@ -42,16 +42,25 @@ export async function openDatabase(opener: Opener): Promise<() => Promise<void>>
   const { DATABASE_URL } = settings();
   const embedded = DATABASE_URL ? undefined : await openEmbeddedDatabase(opener);
   const address = embedded?.address ?? { connectionString: DATABASE_URL };
-  const pool = { ...address, max: 10, connectionTimeoutMillis: 5000, idleTimeoutMillis: 0, keepAlive: true };
+  const pool = new pg.Pool({
+    ...address,
+    max: 10,
+    connectionTimeoutMillis: 5000,
+    idleTimeoutMillis: 0,
+    keepAlive: true,
+  });
+  // The pool drops an idle connection that breaks, and makes a new one when it is needed.
+  pool.on('error', (error) => log().warn({ error }, 'Lost a database connection'));
   const client = new PrismaClient({ adapter: new PrismaPg(pool) });
 
   const close = async (): Promise<void> => {
     await client.$disconnect();
+    await pool.end();
     await embedded?.close();
   };
   try {
     await prepare(address);
-    connection().client = client;
+    connection().open = { client, pool };
     await checkEncryptionKey();
     return close;
   } catch (error) {

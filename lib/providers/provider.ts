@@ -20,3 +20,8 @@ export type Provider = {
   /** An unsigned message as the provider would send it. */
   sample(event: { id: string; type: string; now: number }): Message;
 };
+
+/** From the columns of a payload or a rejection. */
+export function messageOf(stored: { headers: string; body: Uint8Array | null }): Message {
+  return { headers: JSON.parse(stored.headers) as Headers, body: Buffer.from(stored.body ?? []) };
+}

@@ -111,7 +111,7 @@ CREATE TABLE "events" (
 
 CREATE TABLE "payloads" (
     "event_id" TEXT COLLATE "C" NOT NULL,
-    "headers" JSON NOT NULL,
+    "headers" TEXT NOT NULL,
     "body" BYTEA NOT NULL,
 
     CONSTRAINT "payloads_pkey" PRIMARY KEY ("event_id")
@@ -161,7 +161,7 @@ CREATE TABLE "rejections" (
     "trust" TEXT COLLATE "C" NOT NULL,
     "event_id" TEXT COLLATE "C",
     "size" INTEGER NOT NULL,
-    "headers" JSON NOT NULL,
+    "headers" TEXT NOT NULL,
     "body" BYTEA,
     "received_at" TIMESTAMP(3) NOT NULL,
 
@@ -186,11 +186,11 @@ CREATE UNIQUE INDEX "api_keys_hash_key" ON "api_keys"("hash");
 
 CREATE INDEX "api_keys_workspace_id_idx" ON "api_keys"("workspace_id");
 
-CREATE INDEX "events_source_id_routing_id_idx" ON "events"("source_id", "routing", "id");
+CREATE INDEX "events_routing_source_id_id_idx" ON "events"("routing", "source_id", "id");
 
 CREATE UNIQUE INDEX "events_source_id_external_id_key" ON "events"("source_id", "external_id");
 
-CREATE INDEX "deliveries_endpoint_id_status_event_id_idx" ON "deliveries"("endpoint_id", "status", "event_id");
+CREATE INDEX "deliveries_status_endpoint_id_event_id_idx" ON "deliveries"("status", "endpoint_id", "event_id");
 
 CREATE INDEX "deliveries_endpoint_id_due_at_idx" ON "deliveries"("endpoint_id", "due_at") WHERE (due_at IS NOT NULL);
 
