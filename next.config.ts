@@ -1,11 +1,28 @@
 import type { NextConfig } from 'next';
+import createNextIntlPlugin from 'next-intl/plugin';
 
 const config: NextConfig = {
   poweredByHeader: false,
   serverExternalPackages: ['fs-native-extensions', 'inngest', 'undici', '@prisma/adapter-pg'],
-  outputFileTracingIncludes: { '/*': ['./prisma/migrations/**'] },
+  outputFileTracingIncludes: { '/*': ['./prisma/migrations/**', './samples/**'] },
   // npm test checks types, so that npm start need not.
   typescript: { ignoreBuildErrors: true },
+  allowedDevOrigins: ['127.0.0.1'],
+  // Development would otherwise print the arguments of server actions, passwords among them.
+  logging: { serverFunctions: false },
+  headers: async () => [
+    {
+      source: '/:path*',
+      headers: [
+        { key: 'x-content-type-options', value: 'nosniff' },
+        { key: 'x-frame-options', value: 'DENY' },
+        { key: 'referrer-policy', value: 'same-origin' },
+        { key: 'cross-origin-opener-policy', value: 'same-origin' },
+        { key: 'cross-origin-resource-policy', value: 'same-origin' },
+        { key: 'permissions-policy', value: 'camera=(), microphone=(), geolocation=(), payment=()' },
+      ],
+    },
+  ],
 };
 
-export default config;
+export default createNextIntlPlugin('./lib/i18n/request.ts')(config);

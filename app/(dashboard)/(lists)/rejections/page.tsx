@@ -1,0 +1,44 @@
+import { ShieldCheck } from 'lucide-react';
+import { getTranslations } from 'next-intl/server';
+import type { ReactNode } from 'react';
+import { sourceFilter } from '@/components/logs/common-filters';
+import { Log } from '@/components/logs/log';
+import { RejectionNotices } from '@/components/rejections/rejection-notices';
+import { SendOnButton } from '@/components/rejections/send-on-button';
+import { Page, titleOf } from '@/components/shell/page';
+import { SourceName } from '@/components/sources/source-name';
+import { Time } from '@/components/ui/format';
+import { RowLink, Table } from '@/components/ui/table';
+import { loadList } from '@/lib/dashboard/load-list';
+import { readQuery, type QueryProps } from '@/lib/dashboard/query';
+import { listRejections } from '@/lib/ingest/read-rejections';
+
+export const generateMetadata = titleOf('rejections');
+
+export default async function RejectionsPage(props: QueryProps): Promise<ReactNode> {
+  const t = await getTranslations();
+  const query = await readQuery(props, 'sourceId', 'cursor');
+  const list = await loadList(listRejections, query);
+  return (
+    <Page section="rejections" description={t('rejections.description')}>
+      <RejectionNotices sourceId={query.sourceId} linkTo="source" />
+      <Log
+        path="/rejections"
+        query={query}
+        list={list}
+        filters={[await sourceFilter()]}
+        empty={{ icon: ShieldCheck, title: t('rejections.emptyTitle'), text: t('rejections.emptyText') }}
+      >
+        <Table
+          rows={list.data}
+          columns={[
+            { header: t('logs.column.reason'), cell: ({ id, reason }) => <RowLink href={`/rejections/${id}`} title={t(`rejections.reason.${reason}.title`)} /> },
+            { header: t('logs.column.source'), width: 'w-40', cell: ({ sourceId }) => <SourceName id={sourceId} /> },
+            { header: t('logs.column.received'), width: 'w-48', cell: ({ receivedAt }) => <Time date={receivedAt} className="text-muted" /> },
+            { header: t('logs.column.actions'), width: 'w-40', isActions: true, cell: (row) => <SendOnButton rejection={row} /> },
+          ]}
+        />
+      </Log>
+    </Page>
+  );
+}

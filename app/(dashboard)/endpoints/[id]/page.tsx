@@ -1,0 +1,63 @@
+import { Pause } from 'lucide-react';
+import { getTranslations } from 'next-intl/server';
+import type { ReactNode } from 'react';
+import { RecentDeliveries } from '@/components/deliveries/recent-deliveries';
+import { TroubleNotice } from '@/components/deliveries/trouble-notices';
+import { PausedNotice, TestEventButton } from '@/components/endpoints/endpoint-controls';
+import { EndpointForm } from '@/components/endpoints/endpoint-form';
+import { EndpointHealth } from '@/components/endpoints/endpoint-health';
+import { ReceiverSamples } from '@/components/endpoints/receiver-samples';
+import { UnroutedNotices } from '@/components/events/unrouted-notices';
+import { OverlapNote, RotateDialog } from '@/components/secrets/rotation';
+import { DeleteCard } from '@/components/shell/delete-card';
+import { Page, titleOf } from '@/components/shell/page';
+import { Card } from '@/components/ui/card';
+import { SecretField } from '@/components/ui/copy';
+import { ActionButton } from '@/components/ui/form';
+import { deleteEndpointAction, pauseEndpointAction, revealEndpointSecretAction, rotateEndpointSecretAction } from '@/lib/actions/endpoints';
+import { loadById, type IdProps } from '@/lib/dashboard/load-by-id';
+import { readQuery, type QueryProps } from '@/lib/dashboard/query';
+import { getEndpoint } from '@/lib/endpoints/read-endpoints';
+
+export const generateMetadata = titleOf('endpoints');
+
+export default async function EndpointPage(props: IdProps & QueryProps): Promise<ReactNode> {
+  const [t, endpoint, { sample }] = await Promise.all([getTranslations(), loadById(props, getEndpoint), readQuery(props, 'sample')]);
+  const { id, name, url, sourceIds, pausedAt, previousSecretExpiresAt } = endpoint;
+  return (
+    <Page
+      section="endpoints"
+      title={name ?? url}
+      description={name && url}
+      badge={<EndpointHealth endpoint={endpoint} />}
+      actions={
+        <>
+          {!pausedAt && (
+            <ActionButton action={pauseEndpointAction} values={{ id }} icon={<Pause />}>
+              {t('endpoints.pause')}
+            </ActionButton>
+          )}
+          <TestEventButton id={id} />
+        </>
+      }
+    >
+      <PausedNotice endpoint={endpoint} />
+      <UnroutedNotices sourceIds={sourceIds} />
+      <TroubleNotice status="failed" endpointId={id} />
+      <RecentDeliveries endpointId={id} />
+      <Card
+        title={t('endpoints.signing.title')}
+        description={t('endpoints.signing.text')}
+        actions={<RotateDialog id={id} action={rotateEndpointSecretAction} description={t('endpoints.signing.rotateText')} />}
+      >
+        <SecretField label={t('fields.label.secret')} id={id} reveal={revealEndpointSecretAction} />
+        <OverlapNote until={previousSecretExpiresAt} />
+      </Card>
+      <ReceiverSamples path={`/endpoints/${id}`} chosen={sample} />
+      <Card title={t('fields.settings')}>
+        <EndpointForm endpoint={endpoint} />
+      </Card>
+      <DeleteCard of="endpoints" id={id} action={deleteEndpointAction} />
+    </Page>
+  );
+}

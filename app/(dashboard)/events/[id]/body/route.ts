@@ -1,0 +1,7 @@
+import { download } from '@/lib/api/download';
+import { loadById, type IdProps } from '@/lib/dashboard/load-by-id';
+import { getEventBody } from '@/lib/events/get-event';
+
+export function GET(_: Request, props: IdProps): Promise<Response> {
+  return loadById(props, async (tenant, id) => download(await getEventBody(tenant, id), id));
+}

@@ -1,0 +1,49 @@
+import { getFormatter, getTranslations } from 'next-intl/server';
+import type { ReactNode } from 'react';
+import { DeliveryCard } from '@/components/deliveries/delivery-card';
+import { RefreshWhilePending } from '@/components/deliveries/progress';
+import { EventNotice } from '@/components/events/event-notice';
+import { RequestCards } from '@/components/logs/request-cards';
+import { StatusBadge } from '@/components/logs/status-badge';
+import { Page, titleOf } from '@/components/shell/page';
+import { SourceName } from '@/components/sources/source-name';
+import { Card, Facts } from '@/components/ui/card';
+import { Time } from '@/components/ui/format';
+import { PREVIEW_BYTES } from '@/lib/dashboard/body-preview';
+import { loadById, type IdProps } from '@/lib/dashboard/load-by-id';
+import { allEndpoints } from '@/lib/dashboard/workspace';
+import { deliveriesOfEvent } from '@/lib/deliveries/get-delivery';
+import { getEvent } from '@/lib/events/get-event';
+import { getEventBodyStart } from '@/lib/events/get-event-body-start';
+
+export const generateMetadata = titleOf('events');
+
+export default async function EventPage(props: IdProps): Promise<ReactNode> {
+  const [t, format, endpoints] = await Promise.all([getTranslations(), getFormatter(), allEndpoints()]);
+  // Deliveries first: if one ends between the two reads, the page sees it pending and refreshes.
+  const deliveries = await loadById(props, deliveriesOfEvent);
+  const event = await loadById(props, getEvent);
+  const bodyStart = await loadById(props, (tenant, id) => getEventBodyStart(tenant, id, PREVIEW_BYTES));
+  const missed = endpoints.filter(({ id, sourceIds }) => sourceIds.includes(event.sourceId) && !deliveries.some(({ endpointId }) => endpointId === id));
+  return (
+    <Page section="events" title={event.type ?? t('logs.noType')} badge={<StatusBadge of="events" status={event.status} />} description={event.isTest && t('events.isTest')}>
+      <Card>
+        <Facts
+          facts={{
+            [t('logs.column.source')]: <SourceName id={event.sourceId} isLink />,
+            [t('logs.column.received')]: <Time date={event.receivedAt} withDistance />,
+            [t('events.duplicates')]: format.number(event.duplicateCount),
+            [t('events.id')]: <code className="text-code">{event.id}</code>,
+            [t('events.externalId')]: <code className="text-code">{event.externalId}</code>,
+          }}
+        />
+      </Card>
+      {deliveries.map((delivery) => (
+        <DeliveryCard key={delivery.id} delivery={delivery} endpoint={endpoints.find(({ id }) => id === delivery.endpointId)} />
+      ))}
+      <EventNotice event={event} missed={missed} />
+      <RequestCards headers={event.headers} size={event.size} bodyStart={bodyStart} downloadPath={`/events/${event.id}/body`} />
+      <RefreshWhilePending deliveries={deliveries} />
+    </Page>
+  );
+}

@@ -1,0 +1,34 @@
+import { Play, Send } from 'lucide-react';
+import { useTranslations } from 'next-intl';
+import type { ReactNode } from 'react';
+import { resumeEndpointAction, sendTestEventAction } from '@/lib/actions/endpoints';
+import type { Endpoint } from '@/lib/endpoints/endpoint';
+import { ActionButton } from '../ui/form';
+import { Notice } from '../ui/notice';
+
+export function TestEventButton({ id }: { id: string }): ReactNode {
+  const t = useTranslations('endpoints');
+  return (
+    <ActionButton action={sendTestEventAction} values={{ id }} variant="primary" icon={<Send />}>
+      {t('sendTest')}
+    </ActionButton>
+  );
+}
+
+export function PausedNotice({ endpoint: { id, name, url, pausedAt } }: { endpoint: Endpoint }): ReactNode {
+  const t = useTranslations('endpoints');
+  if (!pausedAt) return null;
+  return (
+    <Notice
+      tone="warning"
+      title={t('paused.title', { name: name ?? url })}
+      actions={
+        <ActionButton action={resumeEndpointAction} values={{ id }} size="sm" icon={<Play />}>
+          {t('resume')}
+        </ActionButton>
+      }
+    >
+      {t('paused.text')}
+    </Notice>
+  );
+}

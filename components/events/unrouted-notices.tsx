@@ -1,0 +1,41 @@
+import { getTranslations } from 'next-intl/server';
+import type { ReactNode } from 'react';
+import { sendUnroutedEventsAction } from '@/lib/actions/events';
+import { withQuery } from '@/lib/dashboard/query';
+import { allEndpoints, allSources, waitingCount } from '@/lib/dashboard/workspace';
+import type { Source } from '@/lib/sources/source';
+import { ButtonLink } from '../ui/button';
+import { ActionButton } from '../ui/form';
+import { Notice } from '../ui/notice';
+
+async function UnroutedNotice({ source: { id, name } }: { source: Source }): Promise<ReactNode> {
+  const count = await waitingCount('unrouted', [id]);
+  if (count === 0) return null;
+  const t = await getTranslations();
+  const endpoints = (await allEndpoints()).filter(({ sourceIds }) => sourceIds.includes(id)).length;
+  return (
+    <Notice
+      tone="warning"
+      title={t('events.unrouted.title', { count, source: name })}
+      actions={
+        endpoints > 0 ? (
+          <ActionButton action={sendUnroutedEventsAction} values={{ id }} variant="primary" size="sm">
+            {t('events.unrouted.send', { count })}
+          </ActionButton>
+        ) : (
+          <ButtonLink href={withQuery('/endpoints/new', { sourceId: id })} size="sm">
+            {t('endpoints.add')}
+          </ButtonLink>
+        )
+      }
+    >
+      {t('events.unrouted.text', { endpoints })}
+    </Notice>
+  );
+}
+
+/** For each of these sources, or of all, whose events arrived before it had an endpoint. */
+export async function UnroutedNotices({ sourceIds }: { sourceIds?: string[] }): Promise<ReactNode> {
+  const sources = (await allSources()).filter(({ id }) => sourceIds?.includes(id) ?? true);
+  return sources.map((source) => <UnroutedNotice key={source.id} source={source} />);
+}

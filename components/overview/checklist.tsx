@@ -1,0 +1,89 @@
+import clsx from 'clsx';
+import { Check, LoaderCircle, Plus } from 'lucide-react';
+import { useTranslations } from 'next-intl';
+import { getTranslations } from 'next-intl/server';
+import type { ReactNode } from 'react';
+import { currentTenant } from '@/lib/auth/current-viewer';
+import { allEndpoints, allSources } from '@/lib/dashboard/workspace';
+import { revealSourceSecret } from '@/lib/sources/read-sources';
+import { firstRunProgress } from '@/lib/stats/first-run';
+import { TestEventButton } from '../endpoints/endpoint-controls';
+import { LocalUrlNotice } from '../sources/local-url-notice';
+import { OwnSecretDialog } from '../sources/own-secret-dialog';
+import { Badge } from '../ui/badge';
+import { ButtonLink } from '../ui/button';
+import { Card } from '../ui/card';
+import { CopyField } from '../ui/copy';
+import { Refresh } from '../ui/refresh';
+
+const STEPS = ['connect', 'endpoint', 'deliver'] as const;
+
+function Step({ name, isDone, children }: { name: (typeof STEPS)[number]; isDone: boolean; children: ReactNode }): ReactNode {
+  const t = useTranslations('overview.checklist');
+  return (
+    <li className="flex gap-3.5 p-4 sm:p-5">
+      <span className={clsx('flex size-6 shrink-0 items-center justify-center rounded-full border text-xs font-medium', isDone ? 'border-ink bg-ink text-surface' : 'border-line-strong')}>
+        {isDone ? <Check className="size-3.5" /> : STEPS.indexOf(name) + 1}
+      </span>
+      <div className="grid min-w-0 flex-1 grid-cols-1 gap-4">
+        <div>
+          <h3 className="leading-6 font-medium">{t(`${name}.title`)}</h3>
+          <p className="text-muted">{t(`${name}.${isDone ? 'done' : 'text'}`)}</p>
+        </div>
+        {!isDone && children}
+      </div>
+    </li>
+  );
+}
+
+async function Connect(): Promise<ReactNode> {
+  const [t, [source]] = await Promise.all([getTranslations(), allSources()]);
+  if (!source) {
+    return (
+      <ButtonLink href="/sources/new" className="justify-self-start">
+        {t('sources.add')}
+      </ButtonLink>
+    );
+  }
+  const { secret } = await revealSourceSecret(await currentTenant(), source.id);
+  return (
+    <>
+      <CopyField label={t('sources.relayUrl')} value={source.url} />
+      <CopyField label={t('fields.label.secret')} value={secret} />
+      <div className="flex flex-wrap items-center justify-between gap-3">
+        <OwnSecretDialog id={source.id} />
+        <p className="flex items-center gap-2 text-muted">
+          <LoaderCircle className="motion-safe:animate-spin" />
+          {t('overview.checklist.waiting')}
+        </p>
+      </div>
+      <LocalUrlNotice url={source.url} />
+    </>
+  );
+}
+
+/** The first run. It ticks itself off, and goes when all is done. */
+export async function Checklist(): Promise<ReactNode> {
+  const [t, [endpoint], { hasEvent, hasDelivered }] = await Promise.all([getTranslations(), allEndpoints(), currentTenant().then(firstRunProgress)]);
+  const done = [hasEvent, endpoint, hasDelivered].filter(Boolean).length;
+  if (done === STEPS.length) return null;
+  return (
+    <Card flush title={t('overview.checklist.title')} actions={<Badge>{t('overview.checklist.progress', { done, total: STEPS.length })}</Badge>}>
+      <ol className="divide-y">
+        <Step name="connect" isDone={hasEvent}>
+          <Connect />
+        </Step>
+        <Step name="endpoint" isDone={Boolean(endpoint)}>
+          <ButtonLink href="/endpoints/new" variant="primary" className="justify-self-start">
+            <Plus />
+            {t('endpoints.add')}
+          </ButtonLink>
+        </Step>
+        <Step name="deliver" isDone={hasDelivered}>
+          {endpoint && <TestEventButton id={endpoint.id} />}
+        </Step>
+      </ol>
+      <Refresh seconds={2} />
+    </Card>
+  );
+}

@@ -1,0 +1,81 @@
+import { Ban, CirclePause, CircleX, Inbox, LayoutDashboard, LogOut, Send, Server, Webhook, type LucideIcon } from 'lucide-react';
+import type { Messages } from 'next-intl';
+import { getFormatter, getTranslations } from 'next-intl/server';
+import type { ReactNode } from 'react';
+import { signOutAction } from '@/lib/actions/accounts';
+import { currentViewer } from '@/lib/auth/current-viewer';
+import { currentTheme } from '@/lib/dashboard/current-theme';
+import { failedByEndpoint, rejectionCounts, total, waitingCount } from '@/lib/dashboard/workspace';
+import { Badge, type Tone } from '../ui/badge';
+import { ActionButton } from '../ui/form';
+import { NavLink } from './nav-link';
+import { Preferences } from './preferences';
+
+/** A section's name is both its path and its message. */
+export type Section = keyof Messages['shell']['sections'];
+type Item = { section: Section; icon: LucideIcon; count?: () => Promise<number>; tone?: Tone };
+
+const GROUPS: { name?: keyof Messages['shell']['groups']; items: Item[] }[] = [
+  {
+    items: [
+      { section: 'overview', icon: LayoutDashboard },
+      { section: 'events', icon: Inbox },
+      { section: 'deliveries', icon: Send },
+    ],
+  },
+  {
+    name: 'attention',
+    items: [
+      { section: 'failed', icon: CircleX, tone: 'danger', count: async () => total(await failedByEndpoint()) },
+      { section: 'held', icon: CirclePause, tone: 'warning', count: () => waitingCount('held') },
+      { section: 'rejections', icon: Ban, tone: 'warning', count: async () => total(await rejectionCounts()) },
+    ],
+  },
+  {
+    name: 'setup',
+    items: [
+      { section: 'sources', icon: Webhook },
+      { section: 'endpoints', icon: Server },
+    ],
+  },
+];
+
+async function NavItem({ section, icon: Icon, count, tone }: Item): Promise<ReactNode> {
+  const [t, format, number = 0] = await Promise.all([getTranslations('shell'), getFormatter(), count?.()]);
+  return (
+    <NavLink href={`/${section}`}>
+      <Icon />
+      <span className="flex-1">{t(`sections.${section}`)}</span>
+      {number > 0 && <Badge tone={tone}>{format.number(number)}</Badge>}
+    </NavLink>
+  );
+}
+
+export async function Navigation(): Promise<ReactNode> {
+  const [t, { email }, theme] = await Promise.all([getTranslations('shell'), currentViewer(), currentTheme()]);
+  return (
+    <div className="flex flex-1 flex-col justify-between gap-6">
+      <nav aria-label={t('menu')} className="grid gap-5">
+        {GROUPS.map(({ name, items }) => (
+          <div key={name ?? ''} className="grid gap-0.5">
+            {name && <p className="px-2.5 pb-1 text-xs text-muted">{t(`groups.${name}`)}</p>}
+            {items.map((item) => (
+              <NavItem key={item.section} {...item} />
+            ))}
+          </div>
+        ))}
+      </nav>
+      <div className="grid grid-cols-1 gap-3">
+        <Preferences theme={theme} />
+        <div className="flex items-center gap-2 border-t pt-3 pl-1">
+          <span title={email} className="min-w-0 flex-1 truncate text-code text-muted">
+            {email}
+          </span>
+          <ActionButton action={signOutAction} variant="ghost" size="icon" icon={<LogOut />}>
+            <span className="sr-only">{t('signOut')}</span>
+          </ActionButton>
+        </div>
+      </div>
+    </div>
+  );
+}

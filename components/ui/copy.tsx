@@ -1,0 +1,86 @@
+'use client';
+
+import { Check, Copy, Eye, EyeOff } from 'lucide-react';
+import { useTranslations } from 'next-intl';
+import { useEffect, useState, type ReactNode } from 'react';
+import type { Action } from '@/lib/actions/action';
+import { Button } from './button';
+import { onToast, toast } from './toast';
+
+const TICK_MS = 2000;
+
+export function CopyButton({ name, text }: { name: string; text: string | (() => Promise<string>) }): ReactNode {
+  const t = useTranslations('ui');
+  const [isCopied, setCopied] = useState(false);
+
+  async function copy(): Promise<void> {
+    try {
+      // Safari allows a copy only during the click, so a text still to be fetched is handed over as a promise.
+      await navigator.clipboard.write([new ClipboardItem({ 'text/plain': typeof text === 'string' ? text : text() })]);
+      setCopied(true);
+      setTimeout(() => setCopied(false), TICK_MS);
+    } catch {
+      toast({ text: t('copyFailed'), isError: true });
+    }
+  }
+
+  return (
+    <Button variant="ghost" size="icon" aria-label={t('copy', { name })} title={t('copy', { name })} onClick={copy}>
+      {isCopied ? <Check /> : <Copy />}
+      <span aria-live="polite" className="sr-only">
+        {isCopied && t('copied')}
+      </span>
+    </Button>
+  );
+}
+
+function ValueBox({ label, text, children }: { label: string; text: string; children: ReactNode }): ReactNode {
+  return (
+    <div role="group" aria-label={label} className="grid min-w-0 gap-1.5">
+      <span className="font-medium">{label}</span>
+      <div className="flex items-center rounded-lg border bg-canvas py-0.5 pr-0.5 pl-3">
+        <code className="min-w-0 flex-1 py-1.5 text-code break-all select-all">{text}</code>
+        {children}
+      </div>
+    </div>
+  );
+}
+
+export function CopyField({ label, value }: { label: string; value: string }): ReactNode {
+  return (
+    <ValueBox label={label} text={value}>
+      <CopyButton name={label} text={value} />
+    </ValueBox>
+  );
+}
+
+/** The secret is not in the page. It is fetched when the user reveals or copies it. */
+export function SecretField({ label, id, reveal }: { label: string; id: string; reveal: Action }): ReactNode {
+  const t = useTranslations('ui');
+  const [shown, setShown] = useState<string>();
+  // Any change that succeeded may have been a rotation, after which the secret on show would be the wrong one.
+  useEffect(() => onToast(({ isError }) => isError || setShown(undefined)), []);
+
+  async function fetchSecret(): Promise<string> {
+    const form = new FormData();
+    form.set('id', id);
+    const { secret, error } = await reveal(form).catch(() => ({ secret: undefined, error: t('unreachable') }));
+    if (secret === undefined) throw new Error(error);
+    return secret;
+  }
+
+  function toggle(): void {
+    if (shown) setShown(undefined);
+    else fetchSecret().then(setShown, ({ message }: Error) => toast({ text: message, isError: true }));
+  }
+
+  const toggleName = t(shown ? 'hide' : 'reveal', { name: label });
+  return (
+    <ValueBox label={label} text={shown ?? '•'.repeat(24)}>
+      <Button variant="ghost" size="icon" aria-label={toggleName} title={toggleName} onClick={toggle}>
+        {shown ? <EyeOff /> : <Eye />}
+      </Button>
+      <CopyButton name={label} text={fetchSecret} />
+    </ValueBox>
+  );
+}

@@ -1,0 +1,29 @@
+import type { ReactNode } from 'react';
+import type { Action } from '@/lib/actions/action';
+import { Dialog, DialogButtons } from './dialog';
+import { Form, Submit } from './form';
+
+type FormDialogProps = {
+  /** The words on the button that opens it, and on the one that confirms unless `confirm` is given. */
+  label: string;
+  confirm?: string;
+  description: string;
+  action: Action;
+  id: string;
+  isDestructive?: boolean;
+  children?: ReactNode;
+};
+
+/** Asks before acting on one thing, with fields if it has children. */
+export function FormDialog({ label, confirm = label, description, action, id, isDestructive, children }: FormDialogProps): ReactNode {
+  return (
+    <Dialog trigger={label} title={label} description={description} size="sm" variant={isDestructive ? 'danger' : 'secondary'}>
+      <Form action={action} values={{ id }} className="grid gap-5">
+        {children}
+        <DialogButtons>
+          <Submit variant={isDestructive ? 'danger' : 'primary'}>{confirm}</Submit>
+        </DialogButtons>
+      </Form>
+    </Dialog>
+  );
+}

@@ -1,0 +1,34 @@
+import clsx from 'clsx';
+import { useFormatter, useNow } from 'next-intl';
+import type { ReactNode } from 'react';
+
+const DAY_AND_TIME = { month: 'short', day: 'numeric', hour: 'numeric', minute: '2-digit', second: '2-digit' } as const;
+
+/** Each unit with its size, largest first. */
+const UNITS = {
+  bytes: { megabyte: 1e6, kilobyte: 1e3, byte: 1 },
+  milliseconds: { day: 86_400_000, hour: 3_600_000, minute: 60_000, second: 1000, millisecond: 1 },
+};
+
+export function Time({ date, withDistance, className }: { date: Date; withDistance?: boolean; className?: string }): ReactNode {
+  const format = useFormatter();
+  const now = useNow();
+  const year = date.getFullYear() === now.getFullYear() ? undefined : 'numeric';
+  return (
+    <time dateTime={date.toISOString()} title={format.dateTime(date, { dateStyle: 'full', timeStyle: 'long' })} className={clsx('tabular-nums', className)}>
+      {format.dateTime(date, { ...DAY_AND_TIME, year })}
+      {withDistance && ` (${format.relativeTime(date, now)})`}
+    </time>
+  );
+}
+
+/** Writes a size or a duration in the largest unit that it fills. */
+export function useAmount(kind: keyof typeof UNITS, unitDisplay: 'short' | 'long' = 'short'): (amount: number) => string {
+  const format = useFormatter();
+  const units = Object.entries(UNITS[kind]);
+  return (amount) => {
+    const [unit, size] = units.find(([, size]) => amount >= size) ?? units.at(-1)!;
+    const display = unit === 'byte' ? 'long' : unitDisplay;
+    return format.number(amount / size, { style: 'unit', unit, unitDisplay: display, maximumFractionDigits: 1 });
+  };
+}

@@ -1,0 +1,30 @@
+import { db } from '../platform/database';
+import { DAY } from '../platform/duration';
+import { newToken } from '../platform/ids';
+import type { Tenant } from '../tenancy/tenant';
+
+export const SESSION_LIFETIME = 30 * DAY;
+
+export type Viewer = { userId: string; email: string; workspaceName: string; tenant: Tenant };
+
+export async function startSession(userId: string): Promise<string> {
+  const id = newToken();
+  await db().session.deleteMany({ where: { userId, expiresAt: { lte: new Date() } } });
+  await db().session.create({ data: { id, userId, expiresAt: new Date(Date.now() + SESSION_LIFETIME) } });
+  return id;
+}
+
+export async function endSession(id: string): Promise<void> {
+  await db().session.deleteMany({ where: { id } });
+}
+
+export async function viewerOfSession(id: string): Promise<Viewer | undefined> {
+  const membership = await db().membership.findFirst({
+    where: { user: { sessions: { some: { id, expiresAt: { gt: new Date() } } } } },
+    orderBy: { createdAt: 'asc' },
+    include: { user: { select: { email: true } }, workspace: { select: { name: true } } },
+  });
+  if (!membership) return undefined;
+  const { userId, user, workspaceId, workspace } = membership;
+  return { userId, email: user.email, workspaceName: workspace.name, tenant: { workspaceId } };
+}

@@ -1,0 +1,9 @@
+/** The browser writes these and the server reads them, so that a page arrives in the right language and colours. */
+export const PREFERENCE_COOKIES = {
+  language: 'relevo-language',
+  theme: 'relevo-theme',
+  timeZone: 'relevo-time-zone',
+} as const;
+
+export const THEMES = ['system', 'light', 'dark'] as const;
+export type Theme = (typeof THEMES)[number];

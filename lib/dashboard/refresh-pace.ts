@@ -1,0 +1,13 @@
+import type { Delivery } from '../deliveries/delivery';
+import { SECOND } from '../platform/duration';
+
+const NEAR = 20 * SECOND;
+
+/** Seconds between refreshes: one while an attempt is close, and a few while one is overdue, as under a pause. */
+export function refreshPace(deliveries: Delivery[], now: number = Date.now()): number | undefined {
+  const waits = deliveries.map(({ extraAttemptQueued, nextAttemptAt }) =>
+    extraAttemptQueued ? 0 : (nextAttemptAt?.getTime() ?? Infinity) - now,
+  );
+  if (waits.some((wait) => Math.abs(wait) < NEAR)) return 1;
+  return waits.some((wait) => wait < 0) ? 5 : undefined;
+}

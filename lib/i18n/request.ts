@@ -1,0 +1,24 @@
+import { getRequestConfig } from 'next-intl/server';
+import { cookies, headers } from 'next/headers';
+import en from '@/messages/en';
+import es from '@/messages/es';
+import { PREFERENCE_COOKIES } from '../dashboard/preferences';
+import { knownTimeZone, negotiateLocale } from './locale';
+
+declare module 'next-intl' {
+  interface AppConfig {
+    Messages: typeof en;
+  }
+}
+
+export default getRequestConfig(async () => {
+  const jar = await cookies();
+  const accepted = (await headers()).get('accept-language') ?? '';
+  const { language, locale } = negotiateLocale(accepted, jar.get(PREFERENCE_COOKIES.language)?.value);
+  return {
+    locale,
+    messages: { en, es }[language],
+    timeZone: knownTimeZone(jar.get(PREFERENCE_COOKIES.timeZone)?.value),
+    now: new Date(),
+  };
+});

@@ -1,0 +1,16 @@
+import { ROUTINGS } from '../events/event';
+import { db } from '../platform/database';
+import type { Tenant } from '../tenancy/tenant';
+
+/** How far a workspace has come: whether a provider has sent it an event, and whether an endpoint has taken one. */
+export async function firstRunProgress({ workspaceId }: Tenant): Promise<{ hasEvent: boolean; hasDelivered: boolean }> {
+  const [progress] = await db().$queryRaw<[{ hasEvent: boolean; hasDelivered: boolean }]>`
+    SELECT
+      EXISTS (SELECT FROM sources source, unnest(${ROUTINGS}::text[]) wanted, LATERAL (
+          SELECT FROM events WHERE source_id = source.id AND routing = wanted AND NOT is_test ORDER BY id DESC LIMIT 1) one
+        WHERE source.workspace_id = ${workspaceId}) AS "hasEvent",
+      EXISTS (SELECT FROM endpoints endpoint, LATERAL (
+          SELECT FROM deliveries WHERE endpoint_id = endpoint.id AND status = 'succeeded' ORDER BY event_id DESC LIMIT 1) one
+        WHERE endpoint.workspace_id = ${workspaceId}) AS "hasDelivered"`;
+  return progress;
+}
