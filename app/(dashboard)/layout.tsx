@@ -18,7 +18,9 @@ export default async function DashboardLayout({ children }: { children: ReactNod
       <aside className="top-0 left-0 z-30 flex gap-5 bg-surface p-3 max-lg:sticky max-lg:items-center max-lg:justify-between max-lg:border-b lg:fixed lg:h-dvh lg:w-60 lg:flex-col lg:overflow-y-auto lg:border-r">
         <div className="flex min-w-0 items-center gap-2 px-1.5 lg:pt-2">
           <Logo href={HOME_PATH} />
-          <span aria-hidden className="text-line-strong">/</span>
+          <span aria-hidden className="text-line-strong">
+            /
+          </span>
           <span className="truncate text-muted">{workspaceName}</span>
         </div>
         <div className="flex flex-1 flex-col max-lg:hidden">

@@ -10,7 +10,13 @@ import { TextField } from '../ui/field';
 import { Form, Submit } from '../ui/form';
 import { Link } from '../ui/link';
 
-export async function CredentialsPage({ purpose, next }: { purpose: 'signIn' | 'signUp'; next?: string }): Promise<ReactNode> {
+export async function CredentialsPage({
+  purpose,
+  next,
+}: {
+  purpose: 'signIn' | 'signUp';
+  next?: string;
+}): Promise<ReactNode> {
   if (await viewerIfSignedIn()) redirect(returnPath(next));
   const t = await getTranslations();
   const isNew = purpose === 'signUp';
@@ -23,7 +29,13 @@ export async function CredentialsPage({ purpose, next }: { purpose: 'signIn' | '
         </div>
         <Card>
           <Form action={isNew ? signUpAction : signInAction} values={{ next }} className="grid gap-4">
-            <TextField name="email" label={t('fields.label.email')} inputMode="email" autoComplete="username" autoFocus />
+            <TextField
+              name="email"
+              label={t('fields.label.email')}
+              inputMode="email"
+              autoComplete="username"
+              autoFocus
+            />
             <TextField
               name="password"
               type="password"

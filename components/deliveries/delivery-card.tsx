@@ -16,7 +16,9 @@ function RawText({ name, text }: { name: string; text: string }): ReactNode {
   return (
     <div>
       <dt className="text-xs text-muted">{name}</dt>
-      <dd className="mt-1 rounded-lg border bg-canvas px-3 py-2 font-mono text-code wrap-anywhere whitespace-pre-wrap">{text}</dd>
+      <dd className="mt-1 rounded-lg border bg-canvas px-3 py-2 font-mono text-code wrap-anywhere whitespace-pre-wrap">
+        {text}
+      </dd>
     </div>
   );
 }
@@ -62,11 +64,19 @@ export function DeliveryCard({ delivery, endpoint }: { delivery: DeliveryDetail;
       label={name}
       title={
         <span className="flex flex-wrap items-center gap-x-3 gap-y-1">
-          {endpoint ? <Link href={`/endpoints/${endpoint.id}`} className="hover:underline">{name}</Link> : name}
+          {endpoint ? (
+            <Link href={`/endpoints/${endpoint.id}`} className="hover:underline">
+              {name}
+            </Link>
+          ) : (
+            name
+          )}
           <StatusBadge status={status} />
         </span>
       }
-      description={endpoint ? endpointName && <span className="wrap-anywhere">{endpointUrl}</span> : t('endpointDeleted')}
+      description={
+        endpoint ? endpointName && <span className="wrap-anywhere">{endpointUrl}</span> : t('endpointDeleted')
+      }
       actions={
         endpoint &&
         (canResend ? (

@@ -21,7 +21,13 @@ function Result({ delivery }: { delivery: Delivery }): ReactNode {
   );
 }
 
-export function DeliveryTable({ deliveries, hideEndpoint }: { deliveries: Delivery[]; hideEndpoint?: boolean }): ReactNode {
+export function DeliveryTable({
+  deliveries,
+  hideEndpoint,
+}: {
+  deliveries: Delivery[];
+  hideEndpoint?: boolean;
+}): ReactNode {
   const t = useTranslations('logs');
   return (
     <>
@@ -30,7 +36,9 @@ export function DeliveryTable({ deliveries, hideEndpoint }: { deliveries: Delive
         columns={[
           {
             header: t('column.event'),
-            cell: (row) => <RowLink href={`/events/${row.eventId}`} title={row.eventType ?? t('noType')} detail={row.externalId} />,
+            cell: (row) => (
+              <RowLink href={`/events/${row.eventId}`} title={row.eventType ?? t('noType')} detail={row.externalId} />
+            ),
           },
           { header: t('column.status'), width: 'w-32', cell: ({ status }) => <StatusBadge status={status} /> },
           { header: t('column.result'), width: 'w-[28%]', cell: (row) => <Result delivery={row} /> },
@@ -43,7 +51,12 @@ export function DeliveryTable({ deliveries, hideEndpoint }: { deliveries: Delive
               </>
             ),
           },
-          { header: t('column.actions'), width: 'w-34', isActions: true, cell: (row) => <RetryButton delivery={row} /> },
+          {
+            header: t('column.actions'),
+            width: 'w-34',
+            isActions: true,
+            cell: (row) => <RetryButton delivery={row} />,
+          },
         ]}
       />
       <RefreshWhilePending deliveries={deliveries} />

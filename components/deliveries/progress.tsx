@@ -15,7 +15,9 @@ export function useAttemptName(): (retry: number | null) => string {
   const t = useTranslations('deliveries');
   // The schedule may have been shortened since.
   return (retry) =>
-    retry === null ? t('manualAttempt') : t('attempt', { retry, total: Math.max(retry, settings().RELEVO_RETRY_SCHEDULE.length) });
+    retry === null
+      ? t('manualAttempt')
+      : t('attempt', { retry, total: Math.max(retry, settings().RELEVO_RETRY_SCHEDULE.length) });
 }
 
 /** What came of an attempt, in plain words. */

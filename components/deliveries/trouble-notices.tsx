@@ -11,7 +11,13 @@ const KINDS = {
 } as const;
 
 /** Shows nothing while no delivery has this status. */
-export async function TroubleNotice({ status, endpointId }: { status: keyof typeof KINDS; endpointId?: string }): Promise<ReactNode> {
+export async function TroubleNotice({
+  status,
+  endpointId,
+}: {
+  status: keyof typeof KINDS;
+  endpointId?: string;
+}): Promise<ReactNode> {
   const { counts, tone, path, query } = KINDS[status];
   const [t, byEndpoint] = await Promise.all([getTranslations('deliveries.trouble'), counts()]);
   const count = endpointId ? Number(byEndpoint[endpointId]) || 0 : total(byEndpoint);

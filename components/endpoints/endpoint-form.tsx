@@ -9,7 +9,13 @@ import { Form, Submit } from '../ui/form';
 import { Notice } from '../ui/notice';
 
 /** Edits `endpoint`, or adds one with `sourceId` ticked, else the first source. */
-export async function EndpointForm({ endpoint, sourceId }: { endpoint?: Endpoint; sourceId?: string }): Promise<ReactNode> {
+export async function EndpointForm({
+  endpoint,
+  sourceId,
+}: {
+  endpoint?: Endpoint;
+  sourceId?: string;
+}): Promise<ReactNode> {
   const [t, sources] = await Promise.all([getTranslations(), allSources()]);
   if (!sources[0]) {
     const add = (
@@ -30,7 +36,13 @@ export async function EndpointForm({ endpoint, sourceId }: { endpoint?: Endpoint
         defaultValue={endpoint?.url}
         autoFocus={!endpoint}
       />
-      <TextField name="name" label={t('fields.label.name')} placeholder={t('endpoints.nameExample')} defaultValue={endpoint?.name ?? ''} optional />
+      <TextField
+        name="name"
+        label={t('fields.label.name')}
+        placeholder={t('endpoints.nameExample')}
+        defaultValue={endpoint?.name ?? ''}
+        optional
+      />
       <CheckboxesField
         name="sourceIds"
         label={t('endpoints.receivesFrom')}

@@ -13,7 +13,11 @@ export async function EndpointHealth({ endpoint: { id, pausedAt } }: { endpoint:
   ]);
   return (
     <span className="flex flex-wrap gap-1.5">
-      {pausedAt && <Badge tone="warning" icon={Pause}>{t('paused')}</Badge>}
+      {pausedAt && (
+        <Badge tone="warning" icon={Pause}>
+          {t('paused')}
+        </Badge>
+      )}
       {failed > 0 && <Badge tone="danger">{t('failed', { count: failed })}</Badge>}
       {retrying > 0 && <Badge tone="warning">{t('retrying', { count: retrying })}</Badge>}
       {!pausedAt && failed + retrying === 0 && <Badge icon={Check}>{t('active')}</Badge>}

@@ -9,7 +9,11 @@ import { Tabs } from '../ui/tabs';
 export async function ReceiverSamples({ path, chosen }: { path: string; chosen?: string }): Promise<ReactNode> {
   const sample = RECEIVER_SAMPLES.find(({ id }) => id === chosen) ?? RECEIVER_SAMPLES[0];
   const [t, code] = await Promise.all([getTranslations('endpoints.samples'), readSample(sample)]);
-  const tabs = RECEIVER_SAMPLES.map(({ id, name }) => ({ href: withQuery(path, { sample: id }), label: name, isCurrent: id === sample.id }));
+  const tabs = RECEIVER_SAMPLES.map(({ id, name }) => ({
+    href: withQuery(path, { sample: id }),
+    label: name,
+    isCurrent: id === sample.id,
+  }));
   return (
     <Card flush title={t('title')} description={t('text')} actions={<Tabs label={t('language')} tabs={tabs} />}>
       <div className="flex items-center justify-between gap-2 border-b py-1 pr-3 pl-4 sm:pl-5">

@@ -28,14 +28,32 @@ export function EventTable({ events, areHeld = false }: { events: Event[]; areHe
         columns={[
           {
             header: t('logs.column.event'),
-            cell: ({ id, type, externalId }) => <RowLink href={`/events/${id}`} title={type ?? t('logs.noType')} detail={externalId} />,
+            cell: ({ id, type, externalId }) => (
+              <RowLink href={`/events/${id}`} title={type ?? t('logs.noType')} detail={externalId} />
+            ),
           },
           areHeld
-            ? { header: t('logs.column.reason'), cell: ({ holdReason }) => holdReason && t(`events.holdReason.${holdReason}.title`) }
-            : { header: t('logs.column.status'), width: 'w-36', cell: ({ status }) => <StatusBadge of="events" status={status} /> },
+            ? {
+                header: t('logs.column.reason'),
+                cell: ({ holdReason }) => holdReason && t(`events.holdReason.${holdReason}.title`),
+              }
+            : {
+                header: t('logs.column.status'),
+                width: 'w-36',
+                cell: ({ status }) => <StatusBadge of="events" status={status} />,
+              },
           { header: t('logs.column.source'), width: 'w-40', cell: ({ sourceId }) => <SourceName id={sourceId} /> },
-          { header: t('logs.column.received'), width: 'w-48', cell: ({ receivedAt }) => <Time date={receivedAt} className="text-muted" /> },
-          areHeld && { header: t('logs.column.actions'), width: 'w-28', isActions: true, cell: ({ id }) => <ReleaseButton id={id} /> },
+          {
+            header: t('logs.column.received'),
+            width: 'w-48',
+            cell: ({ receivedAt }) => <Time date={receivedAt} className="text-muted" />,
+          },
+          areHeld && {
+            header: t('logs.column.actions'),
+            width: 'w-28',
+            isActions: true,
+            cell: ({ id }) => <ReleaseButton id={id} />,
+          },
         ]}
       />
       {events.some(({ status }) => status === 'pending') && <Refresh seconds={3} />}

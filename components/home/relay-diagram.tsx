@@ -14,7 +14,11 @@ const EXAMPLES = [
 export function RelayDiagram(): ReactNode {
   const t = useTranslations('home.diagram');
   return (
-    <div role="img" aria-label={t('label')} className="my-12 flex flex-col items-center rounded-2xl border bg-surface p-6 md:flex-row md:px-12 md:py-10">
+    <div
+      role="img"
+      aria-label={t('label')}
+      className="my-12 flex flex-col items-center rounded-2xl border bg-surface p-6 md:flex-row md:px-12 md:py-10"
+    >
       <div className={`${BOX} border bg-canvas`}>
         <ShoppingBag />
         OmniBuy

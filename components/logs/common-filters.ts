@@ -21,9 +21,15 @@ export async function statusFilter(of: 'deliveries' | 'events'): Promise<Filter>
 }
 
 export async function sourceFilter(): Promise<Filter> {
-  return choice('sourceId', (await allSources()).map(({ id, name }) => ({ value: id, label: name })));
+  return choice(
+    'sourceId',
+    (await allSources()).map(({ id, name }) => ({ value: id, label: name })),
+  );
 }
 
 export async function endpointFilter(): Promise<Filter> {
-  return choice('endpointId', (await allEndpoints()).map(({ id, name, url }) => ({ value: id, label: name ?? url })));
+  return choice(
+    'endpointId',
+    (await allEndpoints()).map(({ id, name, url }) => ({ value: id, label: name ?? url })),
+  );
 }

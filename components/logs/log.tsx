@@ -8,7 +8,14 @@ import { Card } from '../ui/card';
 import { Empty, type EmptyProps } from '../ui/empty';
 import { Filters, type Filter } from './filters';
 
-type LogProps = { path: string; query: Query; filters?: Filter[]; list: List<unknown>; empty: EmptyProps; children: ReactNode };
+type LogProps = {
+  path: string;
+  query: Query;
+  filters?: Filter[];
+  list: List<unknown>;
+  empty: EmptyProps;
+  children: ReactNode;
+};
 
 /** Filters, then the table given as children or the reason why there is none, then the way to other pages. */
 export function Log({ path, query, filters, list, empty, children }: LogProps): ReactNode {
@@ -26,8 +33,12 @@ export function Log({ path, query, filters, list, empty, children }: LogProps): 
       <Card flush>{list.data.length > 0 ? children : nothing}</Card>
       {(query.cursor || list.nextCursor) && (
         <nav aria-label={t('pages')} className="flex justify-end gap-2">
-          {query.cursor && <ButtonLink href={withQuery(path, { ...query, cursor: undefined })}>{t('newest')}</ButtonLink>}
-          {list.nextCursor && <ButtonLink href={withQuery(path, { ...query, cursor: list.nextCursor })}>{t('older')}</ButtonLink>}
+          {query.cursor && (
+            <ButtonLink href={withQuery(path, { ...query, cursor: undefined })}>{t('newest')}</ButtonLink>
+          )}
+          {list.nextCursor && (
+            <ButtonLink href={withQuery(path, { ...query, cursor: list.nextCursor })}>{t('older')}</ButtonLink>
+          )}
         </nav>
       )}
     </div>

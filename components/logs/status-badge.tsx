@@ -18,7 +18,13 @@ const LOOKS: Record<Status, [LucideIcon, Tone]> = {
   failed: [X, 'danger'],
 };
 
-export function StatusBadge({ status, of = 'deliveries' }: { status: Status; of?: 'deliveries' | 'events' }): ReactNode {
+export function StatusBadge({
+  status,
+  of = 'deliveries',
+}: {
+  status: Status;
+  of?: 'deliveries' | 'events';
+}): ReactNode {
   // Spanish words agree with their noun, so events and deliveries each have their own.
   const t = useTranslations(`${of}.status` as 'deliveries.status');
   const [icon, tone] = LOOKS[status];

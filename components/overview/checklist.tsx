@@ -18,11 +18,24 @@ import { Refresh } from '../ui/refresh';
 
 const STEPS = ['connect', 'endpoint', 'deliver'] as const;
 
-function Step({ name, isDone, children }: { name: (typeof STEPS)[number]; isDone: boolean; children: ReactNode }): ReactNode {
+function Step({
+  name,
+  isDone,
+  children,
+}: {
+  name: (typeof STEPS)[number];
+  isDone: boolean;
+  children: ReactNode;
+}): ReactNode {
   const t = useTranslations('overview.checklist');
   return (
     <li className="flex gap-3.5 p-4 sm:p-5">
-      <span className={clsx('flex size-6 shrink-0 items-center justify-center rounded-full border text-xs font-medium', isDone ? 'border-ink bg-ink text-surface' : 'border-line-strong')}>
+      <span
+        className={clsx(
+          'flex size-6 shrink-0 items-center justify-center rounded-full border text-xs font-medium',
+          isDone ? 'border-ink bg-ink text-surface' : 'border-line-strong',
+        )}
+      >
         {isDone ? <Check className="size-3.5" /> : STEPS.indexOf(name) + 1}
       </span>
       <div className="grid min-w-0 flex-1 grid-cols-1 gap-4">
@@ -64,11 +77,19 @@ async function Connect(): Promise<ReactNode> {
 
 /** The first run. It ticks itself off, and goes when all is done. */
 export async function Checklist(): Promise<ReactNode> {
-  const [t, [endpoint], { hasEvent, hasDelivered }] = await Promise.all([getTranslations(), allEndpoints(), currentTenant().then(firstRunProgress)]);
+  const [t, [endpoint], { hasEvent, hasDelivered }] = await Promise.all([
+    getTranslations(),
+    allEndpoints(),
+    currentTenant().then(firstRunProgress),
+  ]);
   const done = [hasEvent, endpoint, hasDelivered].filter(Boolean).length;
   if (done === STEPS.length) return null;
   return (
-    <Card flush title={t('overview.checklist.title')} actions={<Badge>{t('overview.checklist.progress', { done, total: STEPS.length })}</Badge>}>
+    <Card
+      flush
+      title={t('overview.checklist.title')}
+      actions={<Badge>{t('overview.checklist.progress', { done, total: STEPS.length })}</Badge>}
+    >
       <ol className="divide-y">
         <Step name="connect" isDone={hasEvent}>
           <Connect />

@@ -15,9 +15,15 @@ export async function Totals(): Promise<ReactNode> {
   return (
     <div className="grid grid-cols-2 gap-3 md:grid-cols-4">
       {tiles.map(([name, href, colour, count]) => (
-        <Link key={name} href={href} className="flex flex-col justify-between gap-1 rounded-xl border bg-surface p-4 shadow-xs hover:border-line-strong sm:px-5">
+        <Link
+          key={name}
+          href={href}
+          className="flex flex-col justify-between gap-1 rounded-xl border bg-surface p-4 shadow-xs hover:border-line-strong sm:px-5"
+        >
           <span className="text-code text-muted">{t(name)}</span>
-          <span className={`text-2xl font-semibold tabular-nums ${count > 0 ? colour : ''}`}>{format.number(count)}</span>
+          <span className={`text-2xl font-semibold tabular-nums ${count > 0 ? colour : ''}`}>
+            {format.number(count)}
+          </span>
         </Link>
       ))}
     </div>

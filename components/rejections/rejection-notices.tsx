@@ -8,7 +8,13 @@ import { ActionButton } from '../ui/form';
 import { Notice } from '../ui/notice';
 
 /** For each source, or this one, that has turned requests away for their signature. */
-export async function RejectionNotices({ sourceId, linkTo }: { sourceId?: string; linkTo: 'rejections' | 'source' }): Promise<ReactNode> {
+export async function RejectionNotices({
+  sourceId,
+  linkTo,
+}: {
+  sourceId?: string;
+  linkTo: 'rejections' | 'source';
+}): Promise<ReactNode> {
   const [t, sources, counts] = await Promise.all([getTranslations('rejections'), allSources(), rejectionCounts()]);
   return sources.map(({ id, name }) => {
     const count = total(counts.filter((row) => row.sourceId === id && row.reason.startsWith('signature_')));
@@ -20,7 +26,10 @@ export async function RejectionNotices({ sourceId, linkTo }: { sourceId?: string
         title={t('notice.title', { count, source: name })}
         actions={
           <>
-            <ButtonLink href={linkTo === 'source' ? `/sources/${id}` : withQuery('/rejections', { sourceId: id })} size="sm">
+            <ButtonLink
+              href={linkTo === 'source' ? `/sources/${id}` : withQuery('/rejections', { sourceId: id })}
+              size="sm"
+            >
               {t(`notice.${linkTo}`)}
             </ButtonLink>
             <ActionButton action={recheckRejectionsAction} values={{ id }} variant="primary" size="sm">

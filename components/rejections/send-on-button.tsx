@@ -7,5 +7,9 @@ import { FormDialog } from '../ui/form-dialog';
 /** Offered only for a request that was correctly signed. */
 export function SendOnButton({ rejection: { id, reason } }: { rejection: Rejection }): ReactNode {
   const t = useTranslations('rejections.sendOn');
-  return TRUST_BY_REASON[reason] === 'signed' && <FormDialog label={t('label')} description={t('text')} action={sendRejectionOnAction} id={id} />;
+  return (
+    TRUST_BY_REASON[reason] === 'signed' && (
+      <FormDialog label={t('label')} description={t('text')} action={sendRejectionOnAction} id={id} />
+    )
+  );
 }

@@ -8,19 +8,31 @@ import { Time, useAmount } from '../ui/format';
 
 const OVERLAPS = ['1h', '24h', '7d', '30d'];
 
-export function RotateDialog(props: { id: string; action: Action; description: string; children?: ReactNode }): ReactNode {
+export function RotateDialog(props: {
+  id: string;
+  action: Action;
+  description: string;
+  children?: ReactNode;
+}): ReactNode {
   const t = useTranslations('fields');
   const duration = useAmount('milliseconds', 'long');
   const options = OVERLAPS.map((value) => ({ value, label: duration(parseDuration(value)!) }));
   return (
     <FormDialog {...props} label={t('rotate')}>
       {props.children}
-      <SelectField name="overlap" label={t('label.overlap')} defaultValue="24h" options={[{ value: '0s', label: t('noOverlap') }, ...options]} />
+      <SelectField
+        name="overlap"
+        label={t('label.overlap')}
+        defaultValue="24h"
+        options={[{ value: '0s', label: t('noOverlap') }, ...options]}
+      />
     </FormDialog>
   );
 }
 
 export function OverlapNote({ until }: { until: Date | null }): ReactNode {
   const t = useTranslations('fields');
-  return until && <p className="text-muted">{t.rich('overlapUntil', { time: () => <Time date={until} withDistance /> })}</p>;
+  return (
+    until && <p className="text-muted">{t.rich('overlapUntil', { time: () => <Time date={until} withDistance /> })}</p>
+  );
 }

@@ -6,6 +6,8 @@ import { FormDialog } from '../ui/form-dialog';
 
 export function DeleteCard({ of, id, action }: { of: 'sources' | 'endpoints'; id: string; action: Action }): ReactNode {
   const t = useTranslations(`${of}.delete`);
-  const dialog = <FormDialog isDestructive label={t('label')} description={`${t('text')} ${t('final')}`} action={action} id={id} />;
+  const dialog = (
+    <FormDialog isDestructive label={t('label')} description={`${t('text')} ${t('final')}`} action={action} id={id} />
+  );
   return <Card title={t('title')} description={t('text')} actions={dialog} />;
 }

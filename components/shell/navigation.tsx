@@ -1,4 +1,15 @@
-import { Ban, CirclePause, CircleX, Inbox, LayoutDashboard, LogOut, Send, Server, Webhook, type LucideIcon } from 'lucide-react';
+import {
+  Ban,
+  CirclePause,
+  CircleX,
+  Inbox,
+  LayoutDashboard,
+  LogOut,
+  Send,
+  Server,
+  Webhook,
+  type LucideIcon,
+} from 'lucide-react';
 import type { Messages } from 'next-intl';
 import { getFormatter, getTranslations } from 'next-intl/server';
 import type { ReactNode } from 'react';

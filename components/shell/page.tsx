@@ -31,7 +31,10 @@ export function Page({ section, title, badge, description, actions, children }: 
       <header className="flex flex-wrap items-end justify-between gap-x-6 gap-y-3">
         <div className="min-w-0 flex-1 basis-72">
           {title && (
-            <Link href={`/${section}`} className="mb-2 -ml-1 inline-flex items-center gap-0.5 rounded text-muted hover:text-ink">
+            <Link
+              href={`/${section}`}
+              className="mb-2 -ml-1 inline-flex items-center gap-0.5 rounded text-muted hover:text-ink"
+            >
               <ChevronLeft />
               {sectionName}
             </Link>

@@ -43,7 +43,15 @@ export function Preferences({ theme }: { theme: Theme }): ReactNode {
     <div className="flex items-center justify-between gap-2">
       <div role="group" aria-label={t('language')} className={SEGMENTS}>
         {Object.entries(LANGUAGE_NAMES).map(([language, name]) => (
-          <button key={language} lang={language} title={name} aria-label={name} aria-pressed={locale.startsWith(language)} className={SEGMENT} onClick={() => choose('language', language)}>
+          <button
+            key={language}
+            lang={language}
+            title={name}
+            aria-label={name}
+            aria-pressed={locale.startsWith(language)}
+            className={SEGMENT}
+            onClick={() => choose('language', language)}
+          >
             {language.toUpperCase()}
           </button>
         ))}
@@ -53,7 +61,14 @@ export function Preferences({ theme }: { theme: Theme }): ReactNode {
           const Icon = THEME_ICONS[choice];
           const name = t(`themes.${choice}`);
           return (
-            <button key={choice} title={name} aria-label={name} aria-pressed={choice === theme} className={SEGMENT} onClick={() => choose('theme', choice)}>
+            <button
+              key={choice}
+              title={name}
+              aria-label={name}
+              aria-pressed={choice === theme}
+              className={SEGMENT}
+              onClick={() => choose('theme', choice)}
+            >
               <Icon />
             </button>
           );

@@ -4,7 +4,13 @@ import { Logo } from './logo';
 import { Preferences } from './preferences';
 
 /** Around the pages that need no account. */
-export async function PublicFrame({ actions, children }: { actions?: ReactNode; children: ReactNode }): Promise<ReactNode> {
+export async function PublicFrame({
+  actions,
+  children,
+}: {
+  actions?: ReactNode;
+  children: ReactNode;
+}): Promise<ReactNode> {
   return (
     <div className="mx-auto flex min-h-dvh max-w-5xl flex-col px-5">
       <header className="flex h-16 items-center justify-between">

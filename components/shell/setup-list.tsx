@@ -10,7 +10,12 @@ import { Page } from './page';
 type SetupListProps<Row> = { section: 'sources' | 'endpoints'; icon: LucideIcon; rows: Row[]; columns: Column<Row>[] };
 
 /** A page that lists things the user made, with the button that adds one. */
-export function SetupList<Row extends { id: string }>({ section, icon, rows, columns }: SetupListProps<Row>): ReactNode {
+export function SetupList<Row extends { id: string }>({
+  section,
+  icon,
+  rows,
+  columns,
+}: SetupListProps<Row>): ReactNode {
   const t = useTranslations(section);
   const add = (
     <ButtonLink href={`/${section}/new`} variant="primary">

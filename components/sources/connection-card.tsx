@@ -20,9 +20,20 @@ export function ConnectionCard({ source: { id, url, previousSecretExpiresAt } }:
       <div className="flex flex-wrap gap-2">
         <OwnSecretDialog id={id} />
         <RotateDialog id={id} action={rotateSourceSecretAction} description={t('sources.rotateText')}>
-          <TextField name="secret" label={t('sources.newSecret')} hint={t('sources.secretHint')} optional className="font-mono" />
+          <TextField
+            name="secret"
+            label={t('sources.newSecret')}
+            hint={t('sources.secretHint')}
+            optional
+            className="font-mono"
+          />
         </RotateDialog>
-        <FormDialog label={t('sources.replaceUrl.label')} description={t('sources.replaceUrl.text')} action={replaceRelayUrlAction} id={id} />
+        <FormDialog
+          label={t('sources.replaceUrl.label')}
+          description={t('sources.replaceUrl.text')}
+          action={replaceRelayUrlAction}
+          id={id}
+        />
       </div>
       <LocalUrlNotice url={url} />
     </Card>

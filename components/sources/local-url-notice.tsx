@@ -8,7 +8,10 @@ export function LocalUrlNotice({ url }: { url: string }): ReactNode {
   if (!isLoopbackUrl(url)) return null;
   return (
     <Notice title={t('title')}>
-      {t.rich('text', { port: String(settings().PORT), code: (text) => <code className="text-code text-ink">{text}</code> })}
+      {t.rich('text', {
+        port: String(settings().PORT),
+        code: (text) => <code className="text-code text-ink">{text}</code>,
+      })}
     </Notice>
   );
 }

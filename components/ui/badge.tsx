@@ -9,9 +9,22 @@ export const TONES = {
 };
 export type Tone = keyof typeof TONES;
 
-export function Badge({ tone = 'neutral', icon: Icon, children }: { tone?: Tone; icon?: LucideIcon; children: ReactNode }): ReactNode {
+export function Badge({
+  tone = 'neutral',
+  icon: Icon,
+  children,
+}: {
+  tone?: Tone;
+  icon?: LucideIcon;
+  children: ReactNode;
+}): ReactNode {
   return (
-    <span className={clsx('inline-flex h-5.5 items-center gap-1 rounded-md border px-1.5 align-middle text-xs font-medium whitespace-nowrap tabular-nums', TONES[tone])}>
+    <span
+      className={clsx(
+        'inline-flex h-5.5 items-center gap-1 rounded-md border px-1.5 align-middle text-xs font-medium whitespace-nowrap tabular-nums',
+        TONES[tone],
+      )}
+    >
       {Icon && <Icon className="size-3.5" />}
       {children}
     </span>

@@ -25,6 +25,11 @@ export function Button({ variant, size, className, ...props }: ButtonLook & Comp
   return <button type="button" {...props} className={buttonClass({ variant, size, className })} />;
 }
 
-export function ButtonLink({ variant, size, className, ...props }: ButtonLook & ComponentProps<typeof Link>): ReactNode {
+export function ButtonLink({
+  variant,
+  size,
+  className,
+  ...props
+}: ButtonLook & ComponentProps<typeof Link>): ReactNode {
   return <Link {...props} className={buttonClass({ variant, size, className })} />;
 }

@@ -14,7 +14,10 @@ type CardProps = {
 
 export function Card({ title, description, actions, label, flush, children }: CardProps): ReactNode {
   return (
-    <section aria-label={typeof title === 'string' ? title : label} className="min-w-0 divide-y overflow-hidden rounded-xl border bg-surface shadow-xs">
+    <section
+      aria-label={typeof title === 'string' ? title : label}
+      className="min-w-0 divide-y overflow-hidden rounded-xl border bg-surface shadow-xs"
+    >
       {title && (
         <div className="flex min-h-14 flex-wrap items-center justify-between gap-x-4 gap-y-2 px-4 py-3 sm:px-5">
           <div className="min-w-0 flex-1 basis-52">
@@ -44,7 +47,10 @@ export function Facts({ facts }: { facts: Record<string, ReactNode> }): ReactNod
 
 export function CodeBlock({ children }: { children: string }): ReactNode {
   return (
-    <pre tabIndex={0} className="max-h-112 overflow-auto bg-canvas p-4 text-code wrap-anywhere whitespace-pre-wrap [tab-size:4] focus-visible:-outline-offset-2 sm:px-5">
+    <pre
+      tabIndex={0}
+      className="max-h-112 overflow-auto bg-canvas p-4 text-code wrap-anywhere whitespace-pre-wrap [tab-size:4] focus-visible:-outline-offset-2 sm:px-5"
+    >
       {children}
     </pre>
   );

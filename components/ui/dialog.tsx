@@ -37,7 +37,10 @@ export function Dialog({ trigger, title, description, place = 'centre', children
         <Primitive.Content
           {...(!description && { 'aria-describedby': undefined })}
           onClick={({ target }) => (target as Element).closest('a') && setOpen(false)}
-          className={clsx('fixed z-40 flex flex-col gap-5 overflow-y-auto bg-surface shadow-2xl outline-none', PLACES[place])}
+          className={clsx(
+            'fixed z-40 flex flex-col gap-5 overflow-y-auto bg-surface shadow-2xl outline-none',
+            PLACES[place],
+          )}
         >
           <div className="grid gap-1.5">
             <Primitive.Title className="pr-8 text-base font-semibold wrap-anywhere">{title}</Primitive.Title>

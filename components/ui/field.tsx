@@ -15,7 +15,15 @@ const CONTROL =
   'h-9 w-full min-w-0 rounded-lg border border-line-strong bg-surface px-3 text-base shadow-xs placeholder:text-muted/80 focus-visible:-outline-offset-1 aria-invalid:border-danger sm:text-sm';
 
 export function Input({ className, ...props }: ComponentProps<'input'>): ReactNode {
-  return <input autoComplete="off" spellCheck={false} autoCapitalize="none" {...props} className={clsx(CONTROL, className)} />;
+  return (
+    <input
+      autoComplete="off"
+      spellCheck={false}
+      autoCapitalize="none"
+      {...props}
+      className={clsx(CONTROL, className)}
+    />
+  );
 }
 
 export function Select({ options, ...props }: ComponentProps<'select'> & { options: Option[] }): ReactNode {
@@ -41,13 +49,24 @@ function useError(name: string): string | undefined {
 function Help({ id, error, hint }: { id?: string; error?: string; hint?: string }): ReactNode {
   if (!error && !hint) return null;
   return (
-    <p key={error} id={id} role={error && 'alert'} className={clsx('text-code wrap-anywhere', error ? 'text-danger' : 'text-muted')}>
+    <p
+      key={error}
+      id={id}
+      role={error && 'alert'}
+      className={clsx('text-code wrap-anywhere', error ? 'text-danger' : 'text-muted')}
+    >
       {error ?? hint}
     </p>
   );
 }
 
-function Field({ name, label, hint, optional, control }: Labelled & { control: (props: ControlProps) => ReactNode }): ReactNode {
+function Field({
+  name,
+  label,
+  hint,
+  optional,
+  control,
+}: Labelled & { control: (props: ControlProps) => ReactNode }): ReactNode {
   const t = useTranslations('ui');
   const id = useId();
   const error = useError(name);
@@ -66,21 +85,45 @@ function Field({ name, label, hint, optional, control }: Labelled & { control: (
 }
 
 export function TextField({ name, label, hint, optional, ...input }: Labelled & ComponentProps<'input'>): ReactNode {
-  return <Field {...{ name, label, hint, optional }} control={(props) => <Input required={!optional} {...input} {...props} />} />;
+  return (
+    <Field
+      {...{ name, label, hint, optional }}
+      control={(props) => <Input required={!optional} {...input} {...props} />}
+    />
+  );
 }
 
-export function SelectField({ options, defaultValue, ...field }: Labelled & { options: Option[]; defaultValue: string }): ReactNode {
+export function SelectField({
+  options,
+  defaultValue,
+  ...field
+}: Labelled & { options: Option[]; defaultValue: string }): ReactNode {
   return <Field {...field} control={(props) => <Select options={options} defaultValue={defaultValue} {...props} />} />;
 }
 
-export function CheckboxesField({ name, label, hint, options, defaultValue }: Labelled & { options: Option[]; defaultValue: string[] }): ReactNode {
+export function CheckboxesField({
+  name,
+  label,
+  hint,
+  options,
+  defaultValue,
+}: Labelled & { options: Option[]; defaultValue: string[] }): ReactNode {
   return (
     <fieldset className="grid min-w-0 gap-1.5">
       <legend className="mb-1.5 font-medium">{label}</legend>
       <div className="flex flex-wrap gap-2">
         {options.map(({ value, label }) => (
-          <label key={value} className="flex h-9 max-w-full cursor-pointer items-center gap-2 rounded-lg border border-line-strong px-3 has-checked:bg-raised">
-            <input type="checkbox" name={name} value={value} defaultChecked={defaultValue.includes(value)} className="size-4 shrink-0 accent-ink" />
+          <label
+            key={value}
+            className="flex h-9 max-w-full cursor-pointer items-center gap-2 rounded-lg border border-line-strong px-3 has-checked:bg-raised"
+          >
+            <input
+              type="checkbox"
+              name={name}
+              value={value}
+              defaultChecked={defaultValue.includes(value)}
+              className="size-4 shrink-0 accent-ink"
+            />
             <span className="truncate">{label}</span>
           </label>
         ))}

@@ -15,9 +15,23 @@ type FormDialogProps = {
 };
 
 /** Asks before acting on one thing, with fields if it has children. */
-export function FormDialog({ label, confirm = label, description, action, id, isDestructive, children }: FormDialogProps): ReactNode {
+export function FormDialog({
+  label,
+  confirm = label,
+  description,
+  action,
+  id,
+  isDestructive,
+  children,
+}: FormDialogProps): ReactNode {
   return (
-    <Dialog trigger={label} title={label} description={description} size="sm" variant={isDestructive ? 'danger' : 'secondary'}>
+    <Dialog
+      trigger={label}
+      title={label}
+      description={description}
+      size="sm"
+      variant={isDestructive ? 'danger' : 'secondary'}
+    >
       <Form action={action} values={{ id }} className="grid gap-5">
         {children}
         <DialogButtons>

@@ -62,7 +62,9 @@ export function Form({ action, values = {}, className, children }: FormProps): R
         if (!isPending) startTransition(() => submit(data));
       }}
     >
-      {Object.entries(values).map(([name, value]) => value && <input key={name} type="hidden" name={name} value={value} />)}
+      {Object.entries(values).map(
+        ([name, value]) => value && <input key={name} type="hidden" name={name} value={value} />,
+      )}
       <FormContext value={{ ...refusal, isPending }}>{children}</FormContext>
       {refusal.error && !refusal.field && (
         <p role="alert" className="rounded-lg bg-danger-soft px-3 py-2 text-danger">

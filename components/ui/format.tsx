@@ -10,12 +10,24 @@ const UNITS = {
   milliseconds: { day: 86_400_000, hour: 3_600_000, minute: 60_000, second: 1000, millisecond: 1 },
 };
 
-export function Time({ date, withDistance, className }: { date: Date; withDistance?: boolean; className?: string }): ReactNode {
+export function Time({
+  date,
+  withDistance,
+  className,
+}: {
+  date: Date;
+  withDistance?: boolean;
+  className?: string;
+}): ReactNode {
   const format = useFormatter();
   const now = useNow();
   const year = date.getFullYear() === now.getFullYear() ? undefined : 'numeric';
   return (
-    <time dateTime={date.toISOString()} title={format.dateTime(date, { dateStyle: 'full', timeStyle: 'long' })} className={clsx('tabular-nums', className)}>
+    <time
+      dateTime={date.toISOString()}
+      title={format.dateTime(date, { dateStyle: 'full', timeStyle: 'long' })}
+      className={clsx('tabular-nums', className)}
+    >
       {format.dateTime(date, { ...DAY_AND_TIME, year })}
       {withDistance && ` (${format.relativeTime(date, now)})`}
     </time>
@@ -23,7 +35,10 @@ export function Time({ date, withDistance, className }: { date: Date; withDistan
 }
 
 /** Writes a size or a duration in the largest unit that it fills. */
-export function useAmount(kind: keyof typeof UNITS, unitDisplay: 'short' | 'long' = 'short'): (amount: number) => string {
+export function useAmount(
+  kind: keyof typeof UNITS,
+  unitDisplay: 'short' | 'long' = 'short',
+): (amount: number) => string {
   const format = useFormatter();
   const units = Object.entries(UNITS[kind]);
   return (amount) => {

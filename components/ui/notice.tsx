@@ -11,7 +11,11 @@ type NoticeProps = { tone?: Tone; title: string; actions?: ReactNode; children?:
 export function Notice({ tone = 'neutral', title, actions, children }: NoticeProps): ReactNode {
   const Icon = ICONS[tone];
   return (
-    <div role="group" aria-label={title} className={clsx('flex flex-wrap items-center gap-x-4 gap-y-3 rounded-xl border px-4 py-3', TONES[tone])}>
+    <div
+      role="group"
+      aria-label={title}
+      className={clsx('flex flex-wrap items-center gap-x-4 gap-y-3 rounded-xl border px-4 py-3', TONES[tone])}
+    >
       <div className="flex min-w-0 flex-1 basis-72 gap-3">
         <Icon className="mt-0.5" />
         <div className="min-w-0 wrap-anywhere">

@@ -12,7 +12,13 @@ export type Column<Row> = {
 };
 
 /** On a narrow screen each row becomes a stack: the first cell on a line of its own, and the rest after it. */
-export function Table<Row extends { id: string }>({ rows, columns }: { rows: Row[]; columns: (Column<Row> | false)[] }): ReactNode {
+export function Table<Row extends { id: string }>({
+  rows,
+  columns,
+}: {
+  rows: Row[];
+  columns: (Column<Row> | false)[];
+}): ReactNode {
   const shown = columns.filter((column) => column !== false);
   return (
     <div className="@container">
@@ -28,7 +34,10 @@ export function Table<Row extends { id: string }>({ rows, columns }: { rows: Row
         </thead>
         <tbody className="block divide-y @3xl:table-row-group">
           {rows.map((row) => (
-            <tr key={row.id} className="relative flex flex-wrap items-center gap-x-3 gap-y-2 px-4 py-3 hover:bg-canvas @3xl:table-row">
+            <tr
+              key={row.id}
+              className="relative flex flex-wrap items-center gap-x-3 gap-y-2 px-4 py-3 hover:bg-canvas @3xl:table-row"
+            >
               {shown.map(({ header, cell, isActions }) => (
                 <td
                   key={header}
@@ -51,7 +60,10 @@ export function Table<Row extends { id: string }>({ rows, columns }: { rows: Row
 /** A row's first cell. The link covers the whole row. */
 export function RowLink({ href, title, detail }: { href: string; title: string; detail?: string }): ReactNode {
   return (
-    <Link href={href} className="block outline-none after:absolute after:inset-0 focus-visible:after:outline-2 focus-visible:after:-outline-offset-2 focus-visible:after:outline-focus">
+    <Link
+      href={href}
+      className="block outline-none after:absolute after:inset-0 focus-visible:after:outline-2 focus-visible:after:-outline-offset-2 focus-visible:after:outline-focus"
+    >
       <span className="block truncate font-medium">{title}</span>
       {detail && <span className="block truncate font-mono text-xs text-muted">{detail}</span>}
     </Link>

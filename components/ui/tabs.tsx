@@ -6,7 +6,13 @@ export const SEGMENT =
   'flex h-8 items-center rounded-md px-2.5 text-code font-medium whitespace-nowrap text-muted hover:text-ink focus-visible:-outline-offset-2 aria-pressed:bg-surface aria-pressed:text-ink aria-pressed:shadow-xs aria-[current=true]:bg-surface aria-[current=true]:text-ink aria-[current=true]:shadow-xs';
 
 /** Each tab is an address, so the choice survives a reload and can be shared. */
-export function Tabs({ label, tabs }: { label: string; tabs: { href: string; label: string; isCurrent: boolean }[] }): ReactNode {
+export function Tabs({
+  label,
+  tabs,
+}: {
+  label: string;
+  tabs: { href: string; label: string; isCurrent: boolean }[];
+}): ReactNode {
   return (
     <nav aria-label={label} className={SEGMENTS}>
       {tabs.map(({ href, label, isCurrent }) => (

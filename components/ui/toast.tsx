@@ -32,7 +32,11 @@ export function Toaster(): ReactNode {
   }, [shown]);
 
   return (
-    <div role="status" aria-live="polite" className="pointer-events-none fixed inset-x-4 bottom-4 z-50 flex justify-center">
+    <div
+      role="status"
+      aria-live="polite"
+      className="pointer-events-none fixed inset-x-4 bottom-4 z-50 flex justify-center"
+    >
       {shown && (
         <div
           className={clsx(
@@ -42,7 +46,12 @@ export function Toaster(): ReactNode {
         >
           {shown.isError ? <CircleAlert /> : <Info />}
           <p className="min-w-0 wrap-anywhere">{shown.text}</p>
-          <button type="button" aria-label={t('close')} className="rounded-md p-1.5" onClick={() => setShown(undefined)}>
+          <button
+            type="button"
+            aria-label={t('close')}
+            className="rounded-md p-1.5"
+            onClick={() => setShown(undefined)}
+          >
             <X />
           </button>
         </div>

@@ -20,7 +20,7 @@ function indented(json: string): string {
   const scanner = createScanner(text, true);
   let result = '';
   let previous = '';
-  for (let depth = 0; scanner.getPosition() < text.length; ) {
+  for (let depth = 0; scanner.getPosition() < text.length;) {
     scanner.scan();
     const token = text.slice(scanner.getTokenOffset(), scanner.getPosition());
     const hasOpened = previous === '{' || previous === '[';

@@ -10,8 +10,14 @@ import { allEndpoints, allSources } from '@/lib/dashboard/workspace';
 export const generateMetadata = titleOf('endpoints');
 
 export default async function EndpointsPage(): Promise<ReactNode> {
-  const [t, format, sources, endpoints] = await Promise.all([getTranslations(), getFormatter(), allSources(), allEndpoints()]);
-  const namesOf = (ids: string[]): string => format.list(sources.filter(({ id }) => ids.includes(id)).map(({ name }) => name));
+  const [t, format, sources, endpoints] = await Promise.all([
+    getTranslations(),
+    getFormatter(),
+    allSources(),
+    allEndpoints(),
+  ]);
+  const namesOf = (ids: string[]): string =>
+    format.list(sources.filter(({ id }) => ids.includes(id)).map(({ name }) => name));
   return (
     <SetupList
       section="endpoints"
@@ -20,10 +26,16 @@ export default async function EndpointsPage(): Promise<ReactNode> {
       columns={[
         {
           header: t('logs.column.endpoint'),
-          cell: ({ id, name, url }) => <RowLink href={`/endpoints/${id}`} title={name ?? url} detail={name ? url : undefined} />,
+          cell: ({ id, name, url }) => (
+            <RowLink href={`/endpoints/${id}`} title={name ?? url} detail={name ? url : undefined} />
+          ),
         },
         { header: t('logs.column.status'), width: 'w-64', cell: (endpoint) => <EndpointHealth endpoint={endpoint} /> },
-        { header: t('endpoints.receivesFrom'), width: 'w-52', cell: ({ sourceIds }) => <span className="block truncate">{namesOf(sourceIds)}</span> },
+        {
+          header: t('endpoints.receivesFrom'),
+          width: 'w-52',
+          cell: ({ sourceIds }) => <span className="block truncate">{namesOf(sourceIds)}</span>,
+        },
       ]}
     />
   );

@@ -20,7 +20,13 @@ export default async function FailedPage(props: QueryProps): Promise<ReactNode> 
   return (
     <Page section="failed" description={t('description')}>
       <TroubleNotice status="retrying" endpointId={query.endpointId} />
-      <Log path="/failed" query={query} list={list} filters={[await endpointFilter()]} empty={{ icon: CircleCheck, title: t('emptyTitle'), text: t('emptyText') }}>
+      <Log
+        path="/failed"
+        query={query}
+        list={list}
+        filters={[await endpointFilter()]}
+        empty={{ icon: CircleCheck, title: t('emptyTitle'), text: t('emptyText') }}
+      >
         <DeliveryTable deliveries={list.data} />
       </Log>
     </Page>

@@ -16,7 +16,12 @@ export default async function HeldPage(props: QueryProps): Promise<ReactNode> {
   const list = await loadList(listEvents, { ...query, status: 'held' });
   return (
     <Page section="held" description={t('description')}>
-      <Log path="/held" query={query} list={list} empty={{ icon: CircleCheck, title: t('emptyTitle'), text: t('emptyText') }}>
+      <Log
+        path="/held"
+        query={query}
+        list={list}
+        empty={{ icon: CircleCheck, title: t('emptyTitle'), text: t('emptyText') }}
+      >
         <EventTable events={list.data} areHeld />
       </Log>
     </Page>

@@ -32,10 +32,24 @@ export default async function RejectionsPage(props: QueryProps): Promise<ReactNo
         <Table
           rows={list.data}
           columns={[
-            { header: t('logs.column.reason'), cell: ({ id, reason }) => <RowLink href={`/rejections/${id}`} title={t(`rejections.reason.${reason}.title`)} /> },
+            {
+              header: t('logs.column.reason'),
+              cell: ({ id, reason }) => (
+                <RowLink href={`/rejections/${id}`} title={t(`rejections.reason.${reason}.title`)} />
+              ),
+            },
             { header: t('logs.column.source'), width: 'w-40', cell: ({ sourceId }) => <SourceName id={sourceId} /> },
-            { header: t('logs.column.received'), width: 'w-48', cell: ({ receivedAt }) => <Time date={receivedAt} className="text-muted" /> },
-            { header: t('logs.column.actions'), width: 'w-40', isActions: true, cell: (row) => <SendOnButton rejection={row} /> },
+            {
+              header: t('logs.column.received'),
+              width: 'w-48',
+              cell: ({ receivedAt }) => <Time date={receivedAt} className="text-muted" />,
+            },
+            {
+              header: t('logs.column.actions'),
+              width: 'w-40',
+              isActions: true,
+              cell: (row) => <SendOnButton rejection={row} />,
+            },
           ]}
         />
       </Log>

@@ -18,9 +18,20 @@ export default async function SourcesPage(): Promise<ReactNode> {
       icon={Webhook}
       rows={sources}
       columns={[
-        { header: t('logs.column.source'), cell: ({ id, name, url }) => <RowLink href={`/sources/${id}`} title={name} detail={url} /> },
-        { header: t('sources.goesTo'), width: 'w-40', cell: ({ id }) => t('sources.endpointCount', { count: endpointCount(id) }) },
-        { header: t('logs.column.created'), width: 'w-48', cell: ({ createdAt }) => <Time date={createdAt} className="text-muted" /> },
+        {
+          header: t('logs.column.source'),
+          cell: ({ id, name, url }) => <RowLink href={`/sources/${id}`} title={name} detail={url} />,
+        },
+        {
+          header: t('sources.goesTo'),
+          width: 'w-40',
+          cell: ({ id }) => t('sources.endpointCount', { count: endpointCount(id) }),
+        },
+        {
+          header: t('logs.column.created'),
+          width: 'w-48',
+          cell: ({ createdAt }) => <Time date={createdAt} className="text-muted" />,
+        },
       ]}
     />
   );

@@ -14,7 +14,12 @@ import { Page, titleOf } from '@/components/shell/page';
 import { Card } from '@/components/ui/card';
 import { SecretField } from '@/components/ui/copy';
 import { ActionButton } from '@/components/ui/form';
-import { deleteEndpointAction, pauseEndpointAction, revealEndpointSecretAction, rotateEndpointSecretAction } from '@/lib/actions/endpoints';
+import {
+  deleteEndpointAction,
+  pauseEndpointAction,
+  revealEndpointSecretAction,
+  rotateEndpointSecretAction,
+} from '@/lib/actions/endpoints';
 import { loadById, type IdProps } from '@/lib/dashboard/load-by-id';
 import { readQuery, type QueryProps } from '@/lib/dashboard/query';
 import { getEndpoint } from '@/lib/endpoints/read-endpoints';
@@ -22,7 +27,11 @@ import { getEndpoint } from '@/lib/endpoints/read-endpoints';
 export const generateMetadata = titleOf('endpoints');
 
 export default async function EndpointPage(props: IdProps & QueryProps): Promise<ReactNode> {
-  const [t, endpoint, { sample }] = await Promise.all([getTranslations(), loadById(props, getEndpoint), readQuery(props, 'sample')]);
+  const [t, endpoint, { sample }] = await Promise.all([
+    getTranslations(),
+    loadById(props, getEndpoint),
+    readQuery(props, 'sample'),
+  ]);
   const { id, name, url, sourceIds, pausedAt, previousSecretExpiresAt } = endpoint;
   return (
     <Page
@@ -48,7 +57,9 @@ export default async function EndpointPage(props: IdProps & QueryProps): Promise
       <Card
         title={t('endpoints.signing.title')}
         description={t('endpoints.signing.text')}
-        actions={<RotateDialog id={id} action={rotateEndpointSecretAction} description={t('endpoints.signing.rotateText')} />}
+        actions={
+          <RotateDialog id={id} action={rotateEndpointSecretAction} description={t('endpoints.signing.rotateText')} />
+        }
       >
         <SecretField label={t('fields.label.secret')} id={id} reveal={revealEndpointSecretAction} />
         <OverlapNote until={previousSecretExpiresAt} />

@@ -24,9 +24,17 @@ export default async function EventPage(props: IdProps): Promise<ReactNode> {
   const deliveries = await loadById(props, deliveriesOfEvent);
   const event = await loadById(props, getEvent);
   const bodyStart = await loadById(props, (tenant, id) => getEventBodyStart(tenant, id, PREVIEW_BYTES));
-  const missed = endpoints.filter(({ id, sourceIds }) => sourceIds.includes(event.sourceId) && !deliveries.some(({ endpointId }) => endpointId === id));
+  const missed = endpoints.filter(
+    ({ id, sourceIds }) =>
+      sourceIds.includes(event.sourceId) && !deliveries.some(({ endpointId }) => endpointId === id),
+  );
   return (
-    <Page section="events" title={event.type ?? t('logs.noType')} badge={<StatusBadge of="events" status={event.status} />} description={event.isTest && t('events.isTest')}>
+    <Page
+      section="events"
+      title={event.type ?? t('logs.noType')}
+      badge={<StatusBadge of="events" status={event.status} />}
+      description={event.isTest && t('events.isTest')}
+    >
       <Card>
         <Facts
           facts={{
@@ -39,10 +47,19 @@ export default async function EventPage(props: IdProps): Promise<ReactNode> {
         />
       </Card>
       {deliveries.map((delivery) => (
-        <DeliveryCard key={delivery.id} delivery={delivery} endpoint={endpoints.find(({ id }) => id === delivery.endpointId)} />
+        <DeliveryCard
+          key={delivery.id}
+          delivery={delivery}
+          endpoint={endpoints.find(({ id }) => id === delivery.endpointId)}
+        />
       ))}
       <EventNotice event={event} missed={missed} />
-      <RequestCards headers={event.headers} size={event.size} bodyStart={bodyStart} downloadPath={`/events/${event.id}/body`} />
+      <RequestCards
+        headers={event.headers}
+        size={event.size}
+        bodyStart={bodyStart}
+        downloadPath={`/events/${event.id}/body`}
+      />
       <RefreshWhilePending deliveries={deliveries} />
     </Page>
   );

@@ -15,7 +15,11 @@ import { getRejection, getRejectionBody } from '@/lib/ingest/read-rejections';
 export const generateMetadata = titleOf('rejections');
 
 export default async function RejectionPage(props: IdProps): Promise<ReactNode> {
-  const [t, rejection, body] = await Promise.all([getTranslations(), loadById(props, getRejection), loadById(props, getRejectionBody)]);
+  const [t, rejection, body] = await Promise.all([
+    getTranslations(),
+    loadById(props, getRejection),
+    loadById(props, getRejectionBody),
+  ]);
   const { id, reason, sourceId, eventId, receivedAt, headers, size } = rejection;
   return (
     <Page
@@ -25,7 +29,13 @@ export default async function RejectionPage(props: IdProps): Promise<ReactNode> 
       actions={
         <>
           <SendOnButton rejection={rejection} />
-          <FormDialog isDestructive label={t('rejections.dismiss.label')} description={t('rejections.dismiss.text')} action={dismissRejectionAction} id={id} />
+          <FormDialog
+            isDestructive
+            label={t('rejections.dismiss.label')}
+            description={t('rejections.dismiss.text')}
+            action={dismissRejectionAction}
+            id={id}
+          />
         </>
       }
     >

@@ -19,18 +19,26 @@ import { getSource } from '@/lib/sources/read-sources';
 export const generateMetadata = titleOf('sources');
 
 export default async function SourcePage(props: IdProps): Promise<ReactNode> {
-  const [t, source, seen] = await Promise.all([getTranslations('sources'), loadById(props, getSource), loadById(props, inspectSource)]);
+  const [t, source, seen] = await Promise.all([
+    getTranslations('sources'),
+    loadById(props, getSource),
+    loadById(props, inspectSource),
+  ]);
   const { id, name, toleranceSeconds } = source;
   return (
     <Page
       section="sources"
       title={name}
-      description={seen ? t.rich('lastEvent', { time: () => <Time date={seen.lastEventAt} withDistance /> }) : t('noEvent')}
+      description={
+        seen ? t.rich('lastEvent', { time: () => <Time date={seen.lastEventAt} withDistance /> }) : t('noEvent')
+      }
       actions={<ButtonLink href={withQuery('/events', { sourceId: id })}>{t('seeEvents')}</ButtonLink>}
     >
       <RejectionNotices sourceId={id} linkTo="rejections" />
       <UnroutedNotices sourceIds={[id]} />
-      {seen?.hasTime === false && toleranceSeconds !== null && <NoTimeNotice id={id} suggestions={seen.suggestedTimePaths} />}
+      {seen?.hasTime === false && toleranceSeconds !== null && (
+        <NoTimeNotice id={id} suggestions={seen.suggestedTimePaths} />
+      )}
       <ConnectionCard source={source} />
       <SourceSettings source={source} />
       <DeleteCard of="sources" id={id} action={deleteSourceAction} />

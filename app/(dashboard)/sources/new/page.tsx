@@ -15,7 +15,13 @@ export default async function NewSourcePage(): Promise<ReactNode> {
       <Card>
         <Form action={createSourceAction} className="grid max-w-2xl gap-5">
           <TextField name="name" label={t('fields.label.name')} placeholder={t('sources.nameExample')} autoFocus />
-          <TextField name="secret" label={t('fields.label.secret')} hint={t('sources.secretHint')} optional className="font-mono" />
+          <TextField
+            name="secret"
+            label={t('fields.label.secret')}
+            hint={t('sources.secretHint')}
+            optional
+            className="font-mono"
+          />
           <Submit className="justify-self-start">{t('sources.add')}</Submit>
         </Form>
       </Card>

@@ -1,0 +1,31 @@
+import accounts from './accounts.json';
+import deliveries from './deliveries.json';
+import done from './done.json';
+import endpoints from './endpoints.json';
+import errors from './errors.json';
+import events from './events.json';
+import fields from './fields.json';
+import home from './home.json';
+import logs from './logs.json';
+import overview from './overview.json';
+import rejections from './rejections.json';
+import shell from './shell.json';
+import sources from './sources.json';
+import ui from './ui.json';
+
+export default {
+  accounts,
+  deliveries,
+  done,
+  endpoints,
+  errors,
+  events,
+  fields,
+  home,
+  logs,
+  overview,
+  rejections,
+  shell,
+  sources,
+  ui,
+};

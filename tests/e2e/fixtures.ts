@@ -1,0 +1,80 @@
+import { test as base, expect } from '@playwright/test';
+import { startReceiver } from '../support/receiver';
+import { PASSWORD, startRelevo } from '../support/relevo';
+import { chromiumPath } from './chromium';
+
+export { expect };
+
+export async function submitCredentials(page, email, password = PASSWORD) {
+  await page.getByLabel('E-mail').fill(email);
+  await page.getByLabel('Password').fill(password);
+  await page.getByLabel('Password').press('Enter');
+}
+
+export const button = (scope, name) => scope.getByRole('button', { name, exact: true });
+export const section = (page, name) => page.getByRole('navigation', { name: 'Menu' }).getByRole('link', { name });
+/** The text in a field that can be copied. */
+export const shown = (page, name) => page.getByRole('group', { name, exact: true }).locator('code');
+
+/** Presses a button that opens a dialog, fills its fields and confirms. */
+export async function confirm(page, name, fields = {}) {
+  await button(page, name).click();
+  const dialog = page.getByRole('dialog');
+  for (const [label, value] of Object.entries(fields)) await dialog.getByLabel(label).fill(value);
+  await dialog.locator('[type=submit]').click();
+  await expect(dialog).toBeHidden();
+}
+
+/* eslint-disable no-empty-pattern -- Playwright reads what a fixture needs from its pattern. */
+export const test = base.extend({
+  needsChromium: [
+    async ({}, use) => {
+      base.skip(!chromiumPath, 'No Chromium was found.');
+      await use();
+    },
+    { auto: true },
+  ],
+
+  /** Further settings of the Relevo under test. Override this to run the same tests on another scheduler. */
+  relevoSettings: [{}, { scope: 'worker', option: true }],
+
+  relevo: [
+    async ({ relevoSettings }, use) => {
+      const env = { RELEVO_RETRY_SCHEDULE: '50ms,50ms,50ms,50ms,50ms', ...relevoSettings };
+      const relevo = await startRelevo({ dashboard: true, env });
+      await use(relevo);
+      await relevo.close();
+    },
+    { scope: 'worker', timeout: 180_000 },
+  ],
+
+  baseURL: ({ relevo }, use) => use(relevo.url),
+
+  async receiver({}, use) {
+    const receiver = await startReceiver();
+    await use(receiver);
+    await receiver.close();
+  },
+
+  /** Fails its test on any console error, which is also how the browser reports a breach of the security policy. */
+  async page({ page }, use) {
+    const faults = [];
+    page.on('pageerror', (error) => faults.push(error.message));
+    page.on('dialog', (dialog) => (faults.push(`A script opened: ${dialog.message()}`), dialog.dismiss()));
+    page.on('console', (message) => {
+      const isNotFoundPage = message.text().includes('status of 404') && message.location().url === page.url();
+      if (message.type() === 'error' && !isNotFoundPage) faults.push(`${message.text()} (${message.location().url})`);
+    });
+    await use(page);
+    expect(faults).toEqual([]);
+  },
+
+  /** The API client of a new account, as which the page is signed in. */
+  async api({ relevo, page }, use) {
+    const api = await relevo.createAccount();
+    await page.goto('/sign-in', { waitUntil: 'networkidle' });
+    await submitCredentials(page, api.email);
+    await expect(page.getByRole('heading', { name: 'Overview' })).toBeVisible();
+    await use(api);
+  },
+});
