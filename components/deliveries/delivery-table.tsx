@@ -14,7 +14,7 @@ function Result({ delivery }: { delivery: Delivery }): ReactNode {
       {attemptCount > 0 ? <Outcome error={lastError} statusCode={lastStatusCode} /> : t('noAttempt')}
       {attemptCount > 0 && (
         <span className="block text-xs text-muted">
-          {nextAttemptAt ? <NextAttempt delivery={delivery} /> : t('attemptCount', { count: attemptCount })}
+          {nextAttemptAt ? <NextAttempt delivery={delivery} isBrief /> : t('attemptCount', { count: attemptCount })}
         </span>
       )}
     </>

@@ -26,12 +26,13 @@ export function Outcome({ error, statusCode }: Pick<Attempt, 'error' | 'statusCo
   return t(error ?? 'http_status', { status: String(statusCode) });
 }
 
-export function NextAttempt({ delivery: { nextAttemptAt, scheduledCount } }: { delivery: Delivery }): ReactNode {
+export function NextAttempt({ delivery, isBrief }: { delivery: Delivery; isBrief?: boolean }): ReactNode {
+  const { nextAttemptAt, scheduledCount } = delivery;
   const attemptName = useAttemptName();
   return (
     nextAttemptAt && (
       <>
-        {attemptName(scheduledCount)}: <Time date={nextAttemptAt} withDistance />
+        {attemptName(scheduledCount)}: <Time date={nextAttemptAt} show={isBrief ? 'distance' : 'both'} />
       </>
     )
   );

@@ -33,6 +33,6 @@ export function RotateDialog(props: {
 export function OverlapNote({ until }: { until: Date | null }): ReactNode {
   const t = useTranslations('fields');
   return (
-    until && <p className="text-muted">{t.rich('overlapUntil', { time: () => <Time date={until} withDistance /> })}</p>
+    until && <p className="text-muted">{t.rich('overlapUntil', { time: () => <Time date={until} show="both" /> })}</p>
   );
 }

@@ -10,26 +10,21 @@ const UNITS = {
   milliseconds: { day: 86_400_000, hour: 3_600_000, minute: 60_000, second: 1000, millisecond: 1 },
 };
 
-export function Time({
-  date,
-  withDistance,
-  className,
-}: {
-  date: Date;
-  withDistance?: boolean;
-  className?: string;
-}): ReactNode {
+type TimeProps = { date: Date; show?: 'moment' | 'distance' | 'both'; className?: string };
+
+export function Time({ date, show = 'moment', className }: TimeProps): ReactNode {
   const format = useFormatter();
   const now = useNow();
   const year = date.getFullYear() === now.getFullYear() ? undefined : 'numeric';
+  const moment = format.dateTime(date, { ...DAY_AND_TIME, year });
+  const distance = format.relativeTime(date, now);
   return (
     <time
       dateTime={date.toISOString()}
       title={format.dateTime(date, { dateStyle: 'full', timeStyle: 'long' })}
       className={clsx('tabular-nums', className)}
     >
-      {format.dateTime(date, { ...DAY_AND_TIME, year })}
-      {withDistance && ` (${format.relativeTime(date, now)})`}
+      {{ moment, distance, both: `${moment} (${distance})` }[show]}
     </time>
   );
 }

@@ -64,7 +64,7 @@ export function RowLink({ href, title, detail }: { href: string; title: string; 
       href={href}
       className="block outline-none after:absolute after:inset-0 focus-visible:after:outline-2 focus-visible:after:-outline-offset-2 focus-visible:after:outline-focus"
     >
-      <span className="block truncate font-medium">{title}</span>
+      <span className="line-clamp-2 font-medium wrap-anywhere">{title}</span>
       {detail && <span className="block truncate font-mono text-xs text-muted">{detail}</span>}
     </Link>
   );

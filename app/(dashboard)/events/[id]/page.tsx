@@ -39,7 +39,7 @@ export default async function EventPage(props: IdProps): Promise<ReactNode> {
         <Facts
           facts={{
             [t('logs.column.source')]: <SourceName id={event.sourceId} isLink />,
-            [t('logs.column.received')]: <Time date={event.receivedAt} withDistance />,
+            [t('logs.column.received')]: <Time date={event.receivedAt} show="both" />,
             [t('events.duplicates')]: format.number(event.duplicateCount),
             [t('events.id')]: <code className="text-code">{event.id}</code>,
             [t('events.externalId')]: <code className="text-code">{event.externalId}</code>,

@@ -43,7 +43,7 @@ export default async function RejectionPage(props: IdProps): Promise<ReactNode> 
         <Facts
           facts={{
             [t('logs.column.source')]: <SourceName id={sourceId} isLink />,
-            [t('logs.column.received')]: <Time date={receivedAt} withDistance />,
+            [t('logs.column.received')]: <Time date={receivedAt} show="both" />,
             ...(eventId && {
               [t('rejections.firstEvent')]: (
                 <Link href={`/events/${eventId}`} className="link font-mono text-code">

@@ -30,7 +30,7 @@ export default async function SourcePage(props: IdProps): Promise<ReactNode> {
       section="sources"
       title={name}
       description={
-        seen ? t.rich('lastEvent', { time: () => <Time date={seen.lastEventAt} withDistance /> }) : t('noEvent')
+        seen ? t.rich('lastEvent', { time: () => <Time date={seen.lastEventAt} show="both" /> }) : t('noEvent')
       }
       actions={<ButtonLink href={withQuery('/events', { sourceId: id })}>{t('seeEvents')}</ButtonLink>}
     >
