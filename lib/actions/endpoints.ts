@@ -1,6 +1,7 @@
 'use server';
 
-import { deleteEndpoint, pauseEndpoint, resumeEndpoint } from '../deliveries/control-endpoint';
+import { deleteEndpoint } from '../deliveries/delete-endpoint';
+import { pauseEndpoint, resumeEndpoint } from '../deliveries/pause-endpoint';
 import { createEndpoint } from '../endpoints/create-endpoint';
 import { revealEndpointSecret } from '../endpoints/read-endpoints';
 import { rotateEndpointSecret, updateEndpoint } from '../endpoints/update-endpoint';

@@ -1,6 +1,7 @@
 'use server';
 
-import { releaseEvent, releaseEvents, sendEvent } from '../deliveries/release-events';
+import { releaseEvent, sendEvent } from '../deliveries/release-events';
+import { startReplay } from '../replays/start-replay';
 import { getSource } from '../sources/read-sources';
 import { action } from './action';
 
@@ -10,12 +11,17 @@ export const releaseEventAction = action(async (tenant, { id, t }) => {
 });
 
 export const releaseHeldEventsAction = action(async (tenant, { t }) => {
-  return { message: t('released', { count: await releaseEvents(tenant, { status: 'held' }) }) };
+  return { message: t('released', { count: (await startReplay(tenant, { action: 'release' })).total }) };
 });
 
 export const sendUnroutedEventsAction = action(async (tenant, { id, t }) => {
   const source = await getSource(tenant, id());
-  return { message: t('sent', { count: await releaseEvents(tenant, { status: 'unrouted', sourceId: source.id }) }) };
+  return {
+    message: t('sent', {
+      count: (await startReplay(tenant, { action: 'release', filter: { status: 'unrouted', sourceId: source.id } }))
+        .total,
+    }),
+  };
 });
 
 export const sendEventAction = action(async (tenant, { id, text, t }) => {

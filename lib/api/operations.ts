@@ -3,6 +3,7 @@ import { deliveryOperations } from './operations/deliveries';
 import { endpointOperations } from './operations/endpoints';
 import { eventOperations } from './operations/events';
 import { rejectionOperations } from './operations/rejections';
+import { replayOperations } from './operations/replays';
 import { sourceOperations } from './operations/sources';
 
 export const OPERATIONS: Operation[] = [
@@ -11,4 +12,5 @@ export const OPERATIONS: Operation[] = [
   ...eventOperations,
   ...deliveryOperations,
   ...rejectionOperations,
+  ...replayOperations,
 ];

@@ -1,4 +1,5 @@
 import { post, type Outcome } from '../egress/post';
+import { openHeaders } from '../endpoints/custom-headers';
 import { decrypt } from '../platform/encryption';
 import { validSecrets } from '../platform/rotating-secret';
 import { settings } from '../platform/settings';
@@ -28,6 +29,7 @@ function outgoingHeaders({ eventId, message, source, endpoint }: Claim, now: num
   }
   return Object.assign(
     headers,
+    endpoint.headers && openHeaders(endpoint),
     provider.sign(message, decrypt(source.secret, source.id), now),
     standardHeaders(eventId, message.body, validSecrets(endpoint, now), now),
   );

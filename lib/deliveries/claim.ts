@@ -21,9 +21,11 @@ export type Claim = Lane & {
   kind: AttemptKind;
   progress: Progress;
   weight: number;
+  /** Another delivery may be waiting for this attempt to end. */
+  holdsOthers: boolean;
   message: Message;
   source: { id: string; provider: string; secret: string };
-  endpoint: SealedSecrets & { url: string };
+  endpoint: SealedSecrets & { url: string; headers: string | null };
 };
 
 export function newLease(now: number): Lease {

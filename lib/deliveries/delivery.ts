@@ -4,7 +4,7 @@ import { Prisma } from '../platform/database';
 import { ID_BODY_LENGTH } from '../platform/ids';
 
 export const DELIVERY_STATUSES = ['pending', 'retrying', 'succeeded', 'failed', 'cancelled'] as const;
-export const ATTEMPT_KINDS = ['scheduled', 'manual'] as const;
+export const ATTEMPT_KINDS = ['scheduled', 'manual', 'replay', 'recovery'] as const;
 
 export type DeliveryStatus = (typeof DELIVERY_STATUSES)[number];
 export type AttemptKind = (typeof ATTEMPT_KINDS)[number];
@@ -39,6 +39,11 @@ export const deliverySchema = z.object({
   scheduledCount: z.int().describe('Attempts made on the schedule, which is also the number of the next retry.'),
   nextAttemptAt: z.date().nullable(),
   extraAttemptQueued: z.boolean().describe('An attempt outside the schedule is waiting or under way.'),
+  orderKey: z.string().nullable(),
+  waitsForEventId: z
+    .string()
+    .nullable()
+    .describe('The earlier event with the same ordering key that holds this one back.'),
   lastAttemptAt: z.date().nullable(),
   lastStatusCode: z.int().nullable(),
   lastError: z.enum(FAILURE_CAUSES).nullable(),
@@ -66,7 +71,11 @@ export function selectDeliveries(rows: Prisma.Sql): Prisma.Sql {
     SELECT event_id AS "eventId", endpoint_id AS "endpointId", endpoint.url AS "endpointUrl",
       endpoint.name AS "endpointName", event.source_id AS "sourceId", event.external_id AS "externalId",
       event.type AS "eventType", status, attempt_count AS "attemptCount", scheduled_count AS "scheduledCount",
-      next_attempt_at AS "nextAttemptAt", extra_attempt IS NOT NULL AS "extraAttemptQueued",
+      CASE WHEN NOT is_blocked THEN next_attempt_at END AS "nextAttemptAt",
+      extra_attempt IS NOT NULL OR (replay_id IS NOT NULL AND status <> 'pending') AS "extraAttemptQueued",
+      order_key AS "orderKey", CASE WHEN is_blocked THEN (
+        SELECT event_id FROM deliveries WHERE endpoint_id = delivery.endpoint_id AND order_key = delivery.order_key
+          AND status IN ('pending', 'retrying') ORDER BY order_place LIMIT 1) END AS "waitsForEventId",
       last_attempt_at AS "lastAttemptAt", last_status_code AS "lastStatusCode", last_error AS "lastError",
       event.received_at AS "receivedAt"
     FROM (${rows}) delivery

@@ -15,7 +15,7 @@ const PAUSE_AFTER_FAULT_MS = 500;
 /** Sends what is due for the endpoints that it is told about, in turns, claiming no more than can be sent now. */
 export class Dispatcher {
   /** In the order of their turns. */
-  private readonly backlog = new Map<string, { lane: Lane; appetite: number }>();
+  private readonly backlog = new Map<string, { lane: Lane; appetite: number; isResting?: boolean }>();
   private running = 0;
   private isClaiming = false;
   private isStopped = false;
@@ -44,6 +44,7 @@ export class Dispatcher {
       const result = await attempt(claim).finally(() => slots().release(claim, claim.weight));
       const dueAt = await keepResult(result);
       if (dueAt) this.onDueAgain(claim, dueAt);
+      if (claim.holdsOthers) this.wake(claim, FIRST_APPETITE * 4);
     } catch (error) {
       log().error({ error, deliveryId: deliveryId(claim) }, 'An attempt was not recorded and will be made again');
       this.onDueAgain(claim, claim.lease.until);
@@ -67,6 +68,17 @@ export class Dispatcher {
     return [...this.backlog.values()].map(({ lane }) => lane);
   }
 
+  /** The endpoint has more, but its own limits allow nothing for this long. */
+  private rest({ endpointId, workspaceId, room }: Grant, waitMs: number): void {
+    if (this.backlog.has(endpointId)) return;
+    const entry = { lane: { endpointId, workspaceId }, appetite: Math.max(room, FIRST_APPETITE), isResting: true };
+    this.backlog.set(endpointId, entry);
+    setTimeout(() => {
+      entry.isResting = false;
+      this.claimSoon();
+    }, Math.ceil(waitMs)).unref();
+  }
+
   private noticeIdle(): void {
     if (this.running > 0 || this.isClaiming || (this.backlog.size > 0 && !this.isStopped)) return;
     for (const resolve of this.onIdle.splice(0)) resolve();
@@ -85,9 +97,9 @@ export class Dispatcher {
   private grantRoom(): Grant[] {
     const grants: Grant[] = [];
     let left = this.isStopped ? 0 : MOST_SLOTS_PER_CLAIM;
-    for (const { lane, appetite } of this.backlog.values()) {
+    for (const { lane, appetite, isResting } of this.backlog.values()) {
       if (left === 0) break;
-      const room = Math.min(slots().room(lane), appetite, left);
+      const room = isResting ? 0 : Math.min(slots().room(lane), appetite, left);
       if (room === 0) continue;
       slots().take(lane, room);
       this.backlog.delete(lane.endpointId);
@@ -98,15 +110,17 @@ export class Dispatcher {
   }
 
   private async claimAndSend(grants: Grant[]): Promise<void> {
-    const { claims, unfinished } = await claimDue(grants, Date.now()).catch(async (error: unknown) => {
+    const { claims, waits } = await claimDue(grants, Date.now()).catch(async (error: unknown) => {
       log().error({ error }, 'Could not claim deliveries');
       await sleep(PAUSE_AFTER_FAULT_MS);
-      return { claims: [], unfinished: grants.map((grant) => grant.endpointId) };
+      return { claims: [], waits: Object.fromEntries(grants.map(({ endpointId }) => [endpointId, 0])) };
     });
     for (const claim of claims) slots().take(claim, claim.weight);
     for (const grant of grants) {
       slots().release(grant, grant.room);
-      if (unfinished.includes(grant.endpointId)) this.wake(grant, Math.max(grant.room * 4, FIRST_APPETITE * 8));
+      const waitMs = waits[grant.endpointId];
+      if (waitMs === 0) this.wake(grant, Math.max(grant.room * 4, FIRST_APPETITE * 8));
+      else if (waitMs) this.rest(grant, waitMs);
     }
     for (const claim of claims) void this.send(claim);
   }

@@ -1,17 +1,26 @@
-import { db } from '../platform/database';
+import { db, Prisma } from '../platform/database';
 import type { Lane } from './claim';
 
-/** The endpoints that have a delivery due by this time. It hops from one endpoint to the next, whatever their backlog. */
-export function findDueLanes(dueBy: number): Promise<(Lane & { dueAt: Date })[]> {
-  return db().$queryRaw`
+/** The first row of each endpoint in a partial index. It hops from one endpoint to the next, whatever their backlog. */
+function firstOfEach(condition: string, order: string): Prisma.Sql {
+  const rows = `SELECT endpoint_id, due_at FROM deliveries WHERE ${condition}`;
+  return Prisma.raw(`
     WITH RECURSIVE lane AS (
-      (SELECT endpoint_id, due_at FROM deliveries WHERE due_at IS NOT NULL ORDER BY endpoint_id, due_at LIMIT 1)
+      (${rows} ORDER BY endpoint_id, ${order} LIMIT 1)
       UNION ALL
-      SELECT next.* FROM lane, LATERAL (
-        SELECT endpoint_id, due_at FROM deliveries WHERE due_at IS NOT NULL AND endpoint_id > lane.endpoint_id
-        ORDER BY endpoint_id, due_at LIMIT 1) next
-    )
-    SELECT endpoint_id AS "endpointId", workspace_id AS "workspaceId", due_at AS "dueAt"
-    FROM lane JOIN endpoints endpoint ON endpoint.id = endpoint_id
-    WHERE due_at <= ${new Date(dueBy)}::timestamp AND paused_at IS NULL ORDER BY due_at`;
+      SELECT next.* FROM lane, LATERAL (${rows} AND endpoint_id > lane.endpoint_id ORDER BY endpoint_id, ${order} LIMIT 1) next)
+    SELECT * FROM lane`);
+}
+
+/** The endpoints that have a delivery due by this time. What a replay has waiting counts as due at just that time. */
+export function findDueLanes(dueBy: number): Promise<(Lane & { dueAt: Date })[]> {
+  const time = Prisma.sql`${new Date(dueBy)}::timestamp`;
+  return db().$queryRaw`
+    SELECT endpoint_id AS "endpointId", workspace_id AS "workspaceId", min(due_at) AS "dueAt"
+    FROM (
+      SELECT * FROM (${firstOfEach('due_at IS NOT NULL', 'due_at')}) scheduled WHERE due_at <= ${time}
+      UNION ALL
+      SELECT endpoint_id, ${time} FROM (${firstOfEach('replay_id IS NOT NULL', 'event_id')}) replayed) lane
+    JOIN endpoints endpoint ON endpoint.id = endpoint_id
+    WHERE paused_at IS NULL AND deleted_at IS NULL GROUP BY 1, 2 ORDER BY 3`;
 }

@@ -1,53 +1,79 @@
-import { transaction, type Database } from '../platform/database';
+import { planDeliveries, readsBody, routingOf, withoutFilter, type DeliveryPlan } from '../endpoints/plan-deliveries';
+import { Prisma, type Database, type Row } from '../platform/database';
 import { loadRoute } from '../sources/route';
 import type { Tenant } from '../tenancy/tenant';
-import { wake } from './scheduler';
+import type { Lane } from './claim';
 import { weightOf } from './slots';
 
-type StoredEvent = { id: string; sourceId: string; size: number };
+type StoredEvent = { id: string; sourceId: string; type: string | null; size: number };
 
-async function routeFromSource(
-  { workspaceId }: Tenant,
-  sourceId: string,
-  events: StoredEvent[],
-  only: string | undefined,
-  tx: Database,
-): Promise<string[]> {
-  const route = (await loadRoute({ id: sourceId, workspaceId }, tx))!;
-  const endpointIds = route.endpoints.map(({ id }) => id).filter((id) => !only || id === only);
-  if (only && endpointIds.length === 0) return [];
+export type RouteOptions = {
+  /** The one endpoint to consider, rather than all of the source's. */
+  only?: string;
+  ignoreFilters?: boolean;
+  /** The deliveries then wait behind live traffic. */
+  replayId?: string;
+};
 
-  const now = new Date();
-  const start = { workspaceId, status: 'pending', nextAttemptAt: now, dueAt: now };
-  await tx.delivery.createMany({
-    data: events.flatMap(({ id, size }) =>
-      endpointIds.map((endpointId) => ({ ...start, eventId: id, endpointId, weight: weightOf(size) })),
-    ),
-    skipDuplicates: true,
-  });
-  await tx.event.updateMany({
-    where: { id: { in: events.map(({ id }) => id) } },
-    data: { routing: endpointIds.length > 0 ? 'routed' : 'unrouted', holdReason: null },
-  });
-  return endpointIds;
+async function planFor(event: StoredEvent, endpoints: Row.Endpoint[], tx: Database): Promise<DeliveryPlan> {
+  const payload = endpoints.some(readsBody)
+    ? await tx.payload.findUnique({ where: { eventId: event.id }, select: { body: true } })
+    : null;
+  return planDeliveries(endpoints, event.type, payload?.body ?? new Uint8Array());
+}
+
+async function recordRouting(planned: { id: string; plan: DeliveryPlan }[], tx: Database): Promise<void> {
+  const rows = JSON.stringify(planned.map(({ id, plan }) => ({ id, routing: routingOf(plan), skips: plan.skips })));
+  await tx.$executeRaw`
+    WITH planned AS (SELECT * FROM jsonb_to_recordset(${rows}::jsonb) AS planned (id text, routing text, skips jsonb)),
+    explained AS (
+      UPDATE payloads SET skips = coalesce(payloads.skips, '{}') || planned.skips FROM planned
+      WHERE event_id = id AND planned.skips IS NOT NULL)
+    UPDATE events SET routing = planned.routing FROM planned WHERE events.id = planned.id AND events.routing <> 'routed'`;
 }
 
 /**
- * Gives stored events their deliveries: to every endpoint of their source, or `only` to one of them. An endpoint that
- * already has an event does not get it again.
+ * Gives stored events their deliveries, in the order given. An endpoint that already has an event does not get it again.
+ * Returns the lanes to wake once the transaction has committed.
  */
-export async function routeEvents(tenant: Tenant, events: StoredEvent[], only?: string): Promise<void> {
-  const { workspaceId } = tenant;
-  const sourceIds = [...new Set(events.map(({ sourceId }) => sourceId))];
-  const endpointIds = await transaction(async (tx) => {
-    // As in a commit, the lock keeps the sources' endpoints from changing meanwhile.
-    await tx.$executeRaw`SELECT FROM sources WHERE id = ANY(${sourceIds}) ORDER BY id FOR SHARE`;
-    const reached: string[] = [];
-    for (const sourceId of sourceIds) {
-      const ofSource = events.filter((event) => event.sourceId === sourceId);
-      reached.push(...(await routeFromSource(tenant, sourceId, ofSource, only, tx)));
-    }
-    return reached;
-  });
-  for (const endpointId of new Set(endpointIds)) wake({ endpointId, workspaceId });
+export async function routeEvents(
+  { workspaceId }: Tenant,
+  events: StoredEvent[],
+  { only, ignoreFilters, replayId }: RouteOptions,
+  tx: Database,
+): Promise<Lane[]> {
+  const candidates = new Map<string, Row.Endpoint[]>();
+  for (const id of [...new Set(events.map(({ sourceId }) => sourceId))].sort()) {
+    // As in a commit, the lock keeps the source's endpoints from changing meanwhile.
+    await tx.$executeRaw`SELECT FROM sources WHERE id = ${id} FOR SHARE`;
+    const endpoints = (await loadRoute({ id, workspaceId }, tx))!.endpoints.filter(({ id }) => !only || id === only);
+    if (!only || endpoints.length > 0) candidates.set(id, ignoreFilters ? endpoints.map(withoutFilter) : endpoints);
+  }
+  // Locked, so that none is deleted under its new deliveries.
+  const locked = await tx.$queryRaw<{ id: string }[]>(
+    Prisma.sql`SELECT id FROM events WHERE id = ANY(${events.map(({ id }) => id)}) ORDER BY id FOR NO KEY UPDATE`,
+  );
+  const stillStored = new Set(locked.map(({ id }) => id));
+
+  const planned = [];
+  for (const event of events) {
+    const endpoints = candidates.get(event.sourceId);
+    if (endpoints && stillStored.has(event.id)) planned.push({ ...event, plan: await planFor(event, endpoints, tx) });
+  }
+  const deliveries = planned.flatMap(({ id, size, plan }) =>
+    plan.endpoints.map((endpoint) => ({
+      event: id,
+      endpoint: endpoint.id,
+      weight: weightOf(size),
+      key: plan.orderKeys?.[endpoint.id],
+    })),
+  );
+  const now = new Date();
+  await recordRouting(planned, tx);
+  await tx.$executeRaw`
+    INSERT INTO deliveries (event_id, endpoint_id, workspace_id, status, weight, order_key, replay_id, next_attempt_at, due_at)
+    SELECT event, endpoint, ${workspaceId}, 'pending', weight, key, ${replayId ?? null}, ${now}::timestamp, ${replayId ? null : now}::timestamp
+    FROM jsonb_to_recordset(${JSON.stringify(deliveries)}::jsonb) AS delivery (event text, endpoint text, weight int, key text)
+    ON CONFLICT DO NOTHING`;
+  return [...new Set(deliveries.map(({ endpoint }) => endpoint))].map((endpointId) => ({ endpointId, workspaceId }));
 }

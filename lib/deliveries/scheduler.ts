@@ -7,6 +7,8 @@ export type Scheduler = {
   wake(lane: Lane, dueAt?: number): void;
   /** Present while this instance sends new deliveries itself: they are then claimed as they are committed. */
   send?: (claim: Claim) => void;
+  /** There is background work, such as a replay, that should not wait for its next round. */
+  requestChores(): void;
   /** Resolves once what `wake` was told has been passed on, or could not be. */
   flush(): Promise<void>;
   /** Finishes the attempts under way. */
@@ -18,4 +20,8 @@ export const running = processWide('scheduler', (): { scheduler?: Scheduler } =>
 
 export function wake(lane: Lane, dueAt?: number): void {
   running().scheduler?.wake(lane, dueAt);
+}
+
+export function requestChores(): void {
+  running().scheduler?.requestChores();
 }

@@ -7,7 +7,8 @@ import { parseInput } from '../platform/input';
 import { newStandardSecret } from '../providers/standard-signature';
 import { reviseSources } from '../sources/revise-sources';
 import type { Tenant } from '../tenancy/tenant';
-import { endpointFields, subscriptionsTo, toEndpoint, withSubscriptions, type EndpointWithSecret } from './endpoint';
+import { sealHeaders } from './custom-headers';
+import { endpointFields, subscriptionsTo, toEndpoint, withRelations, type EndpointWithSecret } from './endpoint';
 
 export const createEndpointInput = z.strictObject(endpointFields);
 
@@ -15,7 +16,7 @@ export async function createEndpoint(
   tenant: Tenant,
   input: z.input<typeof createEndpointInput>,
 ): Promise<EndpointWithSecret> {
-  const { sourceIds, ...fields } = parseInput(createEndpointInput, input);
+  const { sourceIds, headers = {}, ...fields } = parseInput(createEndpointInput, input);
   const url = await checkUrl(fields.url);
   const id = newId('ep');
   const secret = newStandardSecret();
@@ -24,8 +25,17 @@ export async function createEndpoint(
     await reviseSources(tenant, tx);
     const subscriptions = { create: await subscriptionsTo(tenant, sourceIds, tx) };
     const row = await tx.endpoint.create({
-      data: { ...fields, id, workspaceId: tenant.workspaceId, url, secret: encrypt(secret, id), subscriptions },
-      include: withSubscriptions,
+      data: {
+        ...fields,
+        id,
+        workspaceId: tenant.workspaceId,
+        url,
+        secret: encrypt(secret, id),
+        headers: sealHeaders(headers, id),
+        subscriptions,
+        state: { create: {} },
+      },
+      include: withRelations,
     });
     return { ...toEndpoint(row), secret };
   });

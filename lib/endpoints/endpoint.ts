@@ -3,14 +3,24 @@ import type { Database, Row } from '../platform/database';
 import { found } from '../platform/errors';
 import { idSchema, lineOfText } from '../platform/input';
 import { overlapEnd } from '../platform/rotating-secret';
+import { bodyPath } from '../sources/source';
 import type { Tenant } from '../tenancy/tenant';
+import { customHeadersSchema, openHeaders } from './custom-headers';
+import { filterFields, type Condition } from './filter';
 
 export const endpointSchema = z.object({
   id: z.string(),
   name: z.string().nullable(),
   url: z.string(),
   sourceIds: z.array(z.string()),
+  ...filterFields,
+  orderingKey: z.string().nullable(),
+  headerNames: z.array(z.string()).describe('Of the custom headers. Their values are secrets.'),
+  rateLimit: z.int().nullable(),
+  concurrencyLimit: z.int().nullable(),
+  failingSince: z.date().nullable().describe('Every attempt since then has failed.'),
   pausedAt: z.date().nullable(),
+  pauseReason: z.enum(['user', 'failing']).nullable().describe('failing: it had only failed for five days.'),
   previousSecretExpiresAt: z.date().nullable(),
   createdAt: z.date(),
 });
@@ -18,15 +28,25 @@ export const endpointWithSecretSchema = endpointSchema.extend({ secret: z.string
 
 export type Endpoint = z.output<typeof endpointSchema>;
 export type EndpointWithSecret = z.output<typeof endpointWithSecretSchema>;
-export type EndpointRow = Row.Endpoint & { subscriptions: { sourceId: string }[] };
+export type EndpointRow = Row.Endpoint & { subscriptions: { sourceId: string }[]; state: Row.EndpointState | null };
 
 export const endpointFields = {
   name: lineOfText(100).nullable().optional(),
   url: lineOfText(2000),
   sourceIds: z.array(idSchema).min(1).max(250),
+  eventTypes: filterFields.eventTypes.optional(),
+  conditions: filterFields.conditions.optional(),
+  orderingKey: bodyPath
+    .nullable()
+    .optional()
+    .describe('Events with the same value at this path go one at a time, in order.'),
+  headers: customHeadersSchema.optional(),
+  rateLimit: z.int().min(1).max(10_000).nullable().optional().describe('Attempts a second.'),
+  concurrencyLimit: z.int().min(1).max(128).nullable().optional().describe('Attempts at once.'),
 };
 
-export const withSubscriptions = {
+export const withRelations = {
+  state: true,
   subscriptions: { where: { source: { deletedAt: null } }, select: { sourceId: true }, orderBy: { sourceId: 'asc' } },
 } as const;
 
@@ -36,7 +56,15 @@ export function toEndpoint(row: EndpointRow): Endpoint {
     name: row.name,
     url: row.url,
     sourceIds: row.subscriptions.map(({ sourceId }) => sourceId),
+    eventTypes: row.eventTypes,
+    conditions: row.conditions as Condition[],
+    orderingKey: row.orderingKey,
+    headerNames: Object.keys(openHeaders(row)),
+    rateLimit: row.rateLimit,
+    concurrencyLimit: row.concurrencyLimit,
+    failingSince: row.state?.failingSince ?? null,
     pausedAt: row.pausedAt,
+    pauseReason: row.pauseReason as Endpoint['pauseReason'],
     previousSecretExpiresAt: overlapEnd(row),
     createdAt: row.createdAt,
   };
@@ -44,7 +72,7 @@ export function toEndpoint(row: EndpointRow): Endpoint {
 
 export async function findEndpointRow({ workspaceId }: Tenant, id: string, database: Database): Promise<EndpointRow> {
   const where = { id, workspaceId, deletedAt: null };
-  return found(await database.endpoint.findFirst({ where, include: withSubscriptions }), 'endpoint');
+  return found(await database.endpoint.findFirst({ where, include: withRelations }), 'endpoint');
 }
 
 /** The rows that subscribe an endpoint to these sources, all of which must be the workspace's. */

@@ -4,7 +4,7 @@ import { decrypt } from '../platform/encryption';
 import { parseInput } from '../platform/input';
 import { newestFirst, pageInput, toPage, type Page } from '../platform/paging';
 import type { Tenant } from '../tenancy/tenant';
-import { findEndpointRow, toEndpoint, withSubscriptions, type Endpoint } from './endpoint';
+import { findEndpointRow, toEndpoint, withRelations, type Endpoint } from './endpoint';
 
 export const listEndpointsInput = z.strictObject(pageInput);
 
@@ -15,7 +15,7 @@ export async function listEndpoints(
   const page = parseInput(listEndpointsInput, input);
   const rows = await db().endpoint.findMany({
     ...newestFirst({ workspaceId, deletedAt: null }, page),
-    include: withSubscriptions,
+    include: withRelations,
   });
   return toPage(rows.map(toEndpoint), page.limit);
 }

@@ -6,12 +6,13 @@ import { overlapInput, rotatedSecrets } from '../platform/rotating-secret';
 import { newStandardSecret } from '../providers/standard-signature';
 import { reviseSources } from '../sources/revise-sources';
 import type { Tenant } from '../tenancy/tenant';
+import { sealHeaders } from './custom-headers';
 import {
   endpointFields,
   findEndpointRow,
   subscriptionsTo,
   toEndpoint,
-  withSubscriptions,
+  withRelations,
   type Endpoint,
   type EndpointRow,
   type EndpointWithSecret,
@@ -28,7 +29,7 @@ export function changeEndpoint(
   return transaction(async (tx) => {
     await reviseSources(tenant, tx);
     const data = await changesTo(await findEndpointRow(tenant, id, tx), tx);
-    return toEndpoint(await tx.endpoint.update({ where: { id }, data, include: withSubscriptions }));
+    return toEndpoint(await tx.endpoint.update({ where: { id }, data, include: withRelations }));
   });
 }
 
@@ -38,11 +39,12 @@ export async function updateEndpoint(
   id: string,
   input: z.input<typeof updateEndpointInput>,
 ): Promise<Endpoint> {
-  const { sourceIds, ...fields } = parseInput(updateEndpointInput, input);
+  const { sourceIds, headers, ...fields } = parseInput(updateEndpointInput, input);
   const url = fields.url && (await checkUrl(fields.url));
   return changeEndpoint(tenant, id, async (_, tx) => ({
     ...fields,
     url,
+    headers: headers && sealHeaders(headers, id),
     subscriptions: sourceIds && { deleteMany: {}, create: await subscriptionsTo(tenant, sourceIds, tx) },
   }));
 }

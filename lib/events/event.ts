@@ -1,9 +1,10 @@
 import { z } from 'zod';
+import { skipSchema } from '../endpoints/filter';
 import { Prisma } from '../platform/database';
 
 export const EVENT_STATUSES = ['held', 'unrouted', 'pending', 'delivered', 'failed', 'cancelled'] as const;
 export const HOLD_REASONS = ['stale_event', 'unreadable_timestamp'] as const;
-export const ROUTINGS = ['held', 'unrouted', 'routed'] as const;
+export const ROUTINGS = ['held', 'unrouted', 'skipped', 'dismissed', 'routed'] as const;
 
 export type EventStatus = (typeof EVENT_STATUSES)[number];
 export type HoldReason = (typeof HOLD_REASONS)[number];
@@ -16,27 +17,32 @@ export const eventSchema = z.object({
   type: z.string().nullable(),
   status: z.enum(EVENT_STATUSES),
   holdReason: z.enum(HOLD_REASONS).nullable(),
+  isFilteredOut: z.boolean().describe('Unrouted because every endpoint passed it over, not for lack of one.'),
   isTest: z.boolean(),
   size: z.int().describe('Of the body, in bytes.'),
   duplicateCount: z.int(),
   receivedAt: z.date(),
 });
-export const eventDetailSchema = eventSchema.extend({ headers: z.record(z.string(), z.string()) });
+export const eventDetailSchema = eventSchema.extend({
+  headers: z.record(z.string(), z.string()),
+  skips: z.record(z.string(), skipSchema).describe('By endpoint id: why its filter passed the event over.'),
+});
 
 export type Event = z.output<typeof eventSchema>;
 export type EventDetail = z.output<typeof eventDetailSchema>;
 
 /** Derived on reading, so that it can never disagree with the deliveries. Expects the table as `event`. */
 export const EVENT_STATUS = Prisma.sql`
-  CASE WHEN event.routing <> 'routed' THEN event.routing ELSE (
+  CASE event.routing WHEN 'skipped' THEN 'unrouted' WHEN 'dismissed' THEN 'cancelled' WHEN 'routed' THEN (
     SELECT CASE
       WHEN bool_or(status = 'failed') THEN 'failed'
       WHEN bool_or(status IN ('pending', 'retrying')) THEN 'pending'
       WHEN bool_or(status = 'succeeded') THEN 'delivered'
       ELSE 'cancelled' END
-    FROM deliveries WHERE event_id = event.id) END`;
+    FROM deliveries WHERE event_id = event.id) ELSE event.routing END`;
 
 export const EVENT_COLUMNS = Prisma.sql`
   event.id, event.source_id AS "sourceId", event.external_id AS "externalId", event.type, ${EVENT_STATUS} AS status,
-  event.hold_reason AS "holdReason", event.is_test AS "isTest", event.size, event.duplicate_count AS "duplicateCount",
+  CASE event.routing WHEN 'held' THEN event.hold_reason END AS "holdReason", event.routing = 'skipped' AS "isFilteredOut",
+  event.is_test AS "isTest", event.size, event.duplicate_count AS "duplicateCount",
   event.received_at AS "receivedAt"`;

@@ -5,7 +5,9 @@ import { EVENT_COLUMNS, type EventDetail } from './event';
 
 export async function getEvent({ workspaceId }: Tenant, id: string): Promise<EventDetail> {
   const [event] = await db().$queryRaw<EventDetail[]>`
-    SELECT ${EVENT_COLUMNS}, payload.headers::json FROM events event JOIN payloads payload ON payload.event_id = event.id
+    SELECT ${EVENT_COLUMNS}, payload.headers::json,
+      coalesce(skips, '{}') - ARRAY(SELECT endpoint_id FROM deliveries WHERE event_id = event.id) AS skips
+    FROM events event JOIN payloads payload ON payload.event_id = event.id
     WHERE event.id = ${id} AND event.workspace_id = ${workspaceId}`;
   return found(event, 'event');
 }

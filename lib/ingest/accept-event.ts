@@ -1,4 +1,5 @@
 import type { HoldReason } from '../events/event';
+import { Refusal } from '../platform/errors';
 import { commitEvent } from './commit-event';
 import { countDuplicate } from './count-duplicate';
 import { keepRejection } from './keep-rejection';
@@ -10,6 +11,7 @@ export type Acceptance = { id: string; isDuplicate: boolean; holdReason: HoldRea
 export async function acceptEvent(event: NewEvent): Promise<Acceptance | 'outdated'> {
   const result = await commitEvent(event);
   if (result === 'outdated') return result;
+  if (result === 'full') throw new Refusal(507, 'storage_full');
   if (result === 'inserted') return { id: event.id, isDuplicate: false, holdReason: event.holdReason };
 
   const original = await countDuplicate(event);

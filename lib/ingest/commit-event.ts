@@ -7,9 +7,11 @@ import { insertEvents, type InsertResult } from './insert-events';
 import type { NewEvent } from './new-event';
 
 /** Takes slots for the deliveries that can go out at once. Those need no claim later, and no reading back of the body. */
-function claimNow({ id: eventId, route, message, endpoints, receivedAt }: NewEvent, lease: Lease): Claim[] {
+function claimNow({ id: eventId, route, message, plan, receivedAt }: NewEvent, lease: Lease): Claim[] {
   const claims: Claim[] = [];
-  for (const endpoint of endpoints) {
+  for (const endpoint of plan.endpoints) {
+    // Only a claim in the database can keep to an order, or to limits that hold over all instances.
+    if (endpoint.pausedAt || endpoint.rateLimit || endpoint.concurrencyLimit || plan.orderKeys?.[endpoint.id]) continue;
     const claim: Claim = {
       eventId,
       endpointId: endpoint.id,
@@ -18,11 +20,12 @@ function claimNow({ id: eventId, route, message, endpoints, receivedAt }: NewEve
       kind: 'scheduled',
       progress: { status: 'pending', scheduledCount: 0, nextAttemptAt: receivedAt },
       weight: weightOf(message.body.length),
+      holdsOthers: false,
       message,
       source: route,
       endpoint,
     };
-    if (endpoint.pausedAt || slots().room(claim) === 0) continue;
+    if (slots().room(claim) === 0) continue;
     slots().take(claim, claim.weight);
     claims.push(claim);
   }
@@ -45,7 +48,7 @@ async function write(events: NewEvent[]): Promise<InsertResult[]> {
     batch.forEach(({ event, claims, claimed }, index) => {
       if (results[index] !== 'inserted') return claims.forEach((claim) => slots().release(claim, claim.weight));
       for (const claim of claims) send!(claim);
-      for (const { id: endpointId, workspaceId, pausedAt } of event.endpoints) {
+      for (const { id: endpointId, workspaceId, pausedAt } of event.plan.endpoints) {
         if (!pausedAt && !claimed.includes(endpointId)) scheduler?.wake({ endpointId, workspaceId });
       }
     });
@@ -55,7 +58,7 @@ async function write(events: NewEvent[]): Promise<InsertResult[]> {
 const commits = processWide('commits', () =>
   groupCommit({
     write,
-    sizeOf: ({ message, endpoints }) => message.body.length + 1024 * (1 + endpoints.length),
+    sizeOf: ({ message, plan }) => message.body.length + 1024 * (1 + plan.endpoints.length),
     maxSize: 4 * 2 ** 20,
   }),
 );

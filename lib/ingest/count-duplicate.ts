@@ -18,7 +18,7 @@ async function write(repeats: NewEvent[]): Promise<(Original | undefined)[]> {
       SELECT id, times FROM events JOIN repeated USING (source_id, external_id) ORDER BY id FOR NO KEY UPDATE OF events
     )
     UPDATE events event SET duplicate_count = least(duplicate_count + times, 1e9) FROM original WHERE event.id = original.id
-    RETURNING event.id, hold_reason AS "holdReason", source_id || external_id AS key,
+    RETURNING event.id, CASE routing WHEN 'held' THEN hold_reason END AS "holdReason", source_id || external_id AS key,
       (SELECT encode(sha256(body), 'hex') FROM payloads WHERE event_id = event.id) AS digest`;
 
   const byKey = new Map(originals.map((original) => [original.key, original]));

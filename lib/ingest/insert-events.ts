@@ -1,47 +1,64 @@
 import type { Lease } from '../deliveries/claim';
 import { weightOf } from '../deliveries/slots';
+import { routingOf } from '../endpoints/plan-deliveries';
 import { fromMs, hotStatement } from '../platform/hot-statement';
+import { settings } from '../platform/settings';
 import type { NewEvent } from './new-event';
 
-/** `outdated`: the source changed since its route was read, and nothing was written. */
-export type InsertResult = 'inserted' | 'duplicate' | 'outdated';
+/** Nothing is written if the source changed since its route was read (`outdated`), or its workspace is `full`. */
+export type InsertResult = 'inserted' | 'duplicate' | 'outdated' | 'full';
 
 /** `claimed` names the endpoints whose deliveries begin with the lease on them. */
 export type EventToInsert = { event: NewEvent; claimed: string[] };
 
 // Sources are locked and events inserted in a fixed order, so that two instances cannot deadlock. Headers and bodies
 // travel in one binary value, which is not escaped. IS TRUE keeps an IN from becoming a join, so that it is hashed.
-const insert = hotStatement<{ revisions: Record<string, number> | null; skipped: string[] }>(
+const insert = hotStatement<{
+  sources: Record<string, { revision: number; is_full: boolean }> | null;
+  skipped: string[];
+}>(
   'insert_events',
-  ['jsonb', 'bytea', 'text[]', 'text', 'bigint'],
+  ['jsonb', 'bytea', 'text[]', 'text', 'bigint', 'bigint'],
   `WITH given AS (
     SELECT * FROM jsonb_to_recordset($1) AS given (
       id text COLLATE "C", workspace text, source text COLLATE "C", revision int, "externalId" text COLLATE "C", type text,
-      routing text, hold text, test boolean, at bigint, start int, head int, size int, weight int, "to" text[], claimed text[])
+      routing text, hold text, test boolean, at bigint, start int, head int, size int, weight int, "to" text[], claimed text[],
+      keys jsonb, skips jsonb)
   ), source AS (
-    SELECT id, revision FROM sources WHERE id = ANY($3) ORDER BY id FOR SHARE
+    SELECT id, revision, (
+      SELECT bytes >= coalesce(max_stored_bytes, $6) FROM workspace_usage usage, workspaces workspace
+      WHERE usage.workspace_id = sources.workspace_id AND workspace.id = sources.workspace_id) IS TRUE AS is_full
+    FROM sources WHERE id = ANY($3) ORDER BY id FOR SHARE
   ), inserted AS (
     INSERT INTO events (id, workspace_id, source_id, external_id, type, routing, hold_reason, is_test, size, received_at)
     SELECT id, workspace, source, "externalId", type, routing, hold, test IS TRUE, size, ${fromMs('at')}
-    FROM given WHERE ((source, revision) IN (SELECT * FROM source)) IS TRUE
+    FROM given WHERE ((source, revision) IN (SELECT id, revision FROM source WHERE NOT is_full)) IS TRUE
     ORDER BY source, "externalId", id
     ON CONFLICT (source_id, external_id) DO NOTHING
     RETURNING id
   ), judged AS (
     SELECT *, id IN (SELECT id FROM inserted) AS is_new FROM given
   ), payloads AS (
-    INSERT INTO payloads (event_id, headers, body)
-    SELECT id, convert_from(substring($2 FROM start FOR head), 'UTF8'), substring($2 FROM start + head FOR size)
+    INSERT INTO payloads (event_id, headers, body, skips)
+    SELECT id, convert_from(substring($2 FROM start FOR head), 'UTF8'), substring($2 FROM start + head FOR size), skips
     FROM judged WHERE is_new
   ), deliveries AS (
-    INSERT INTO deliveries (event_id, endpoint_id, workspace_id, status, weight, next_attempt_at, due_at, leased_until, claim)
+    INSERT INTO deliveries (event_id, endpoint_id, workspace_id, status, weight, next_attempt_at, due_at, leased_until, claim, order_key)
     SELECT id, endpoint_id, workspace, 'pending', weight, ${fromMs('at')}, ${fromMs('coalesce(until, at)')}, ${fromMs('until')},
-      CASE WHEN until IS NOT NULL THEN $4 END
+      CASE WHEN until IS NOT NULL THEN $4 END, keys ->> endpoint_id
     FROM (SELECT *, unnest("to") AS endpoint_id FROM judged WHERE is_new) delivery,
       LATERAL (SELECT CASE WHEN claimed IS NULL OR endpoint_id = ANY(claimed) THEN $5 END AS until) lease
+  ), counted AS (
+    INSERT INTO source_counts AS sum (source_id, at, received)
+    SELECT source, date_trunc('minute', ${fromMs('at')}), count(*) FROM judged WHERE is_new GROUP BY 1, 2 ORDER BY 1, 2
+    ON CONFLICT (source_id, at) DO UPDATE SET received = sum.received + excluded.received
+  ), used AS (
+    INSERT INTO workspace_usage AS sum (workspace_id, events, bytes)
+    SELECT workspace, count(*), sum(head + size) FROM judged WHERE is_new GROUP BY 1 ORDER BY 1
+    ON CONFLICT (workspace_id) DO UPDATE SET events = sum.events + excluded.events, bytes = sum.bytes + excluded.bytes
   )
   SELECT json_build_object(
-    'revisions', (SELECT json_object_agg(id, revision) FROM source),
+    'sources', (SELECT json_object_agg(id, source) FROM source),
     'skipped', ARRAY(SELECT id FROM judged WHERE NOT is_new))`,
 );
 
@@ -50,7 +67,8 @@ export async function insertEvents(batch: EventToInsert[], lease: Lease): Promis
   const bytes: Buffer[] = [];
   let end = 1;
   const rows = batch.map(({ event, claimed }) => {
-    const { route, message, endpoints, holdReason } = event;
+    const { route, message, plan, holdReason } = event;
+    const { endpoints } = plan;
     const head = Buffer.from(JSON.stringify(message.headers));
     const start = end;
     bytes.push(head, message.body);
@@ -62,7 +80,7 @@ export async function insertEvents(batch: EventToInsert[], lease: Lease): Promis
       revision: route.revision,
       externalId: event.externalId,
       type: event.type,
-      routing: holdReason ? 'held' : endpoints.length > 0 ? 'routed' : 'unrouted',
+      routing: holdReason ? 'held' : routingOf(plan),
       hold: holdReason,
       test: event.isTest || undefined,
       at: event.receivedAt,
@@ -71,22 +89,26 @@ export async function insertEvents(batch: EventToInsert[], lease: Lease): Promis
       size: message.body.length,
       weight: weightOf(message.body.length),
       to: endpoints.map(({ id }) => id),
+      keys: plan.orderKeys,
+      skips: plan.skips,
       // Left out in the usual case, that all are.
       claimed: claimed.length === endpoints.length ? undefined : claimed,
     };
   });
   const sourceIds = [...new Set(rows.map(({ source }) => source))];
-  const { revisions, skipped } = await insert(
+  const { sources, skipped } = await insert(
     JSON.stringify(rows),
     Buffer.concat(bytes),
     sourceIds,
     lease.token,
     lease.until,
+    settings().RELEVO_MAX_STORED_BYTES,
   );
 
   const skippedIds = new Set(skipped);
   return rows.map(({ id, source, revision }) => {
     if (!skippedIds.has(id)) return 'inserted';
-    return revisions?.[source] === revision ? 'duplicate' : 'outdated';
+    if (sources?.[source]?.revision !== revision) return 'outdated';
+    return sources[source].is_full ? 'full' : 'duplicate';
   });
 }

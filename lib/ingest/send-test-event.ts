@@ -23,7 +23,7 @@ export async function sendTestEvent(tenant: Tenant, endpointId: string): Promise
     const now = Date.now();
     const message = signed(provider, provider.sample({ ...facts, now }), decrypt(route.secret, route.id));
     const endpoints = route.endpoints.filter((endpoint) => endpoint.id === endpointId);
-    return acceptEvent({ ...newEvent(route, message, facts, now), endpoints, isTest: true });
+    return acceptEvent({ ...newEvent(route, message, facts, now), plan: { endpoints }, isTest: true });
   });
   return { eventId: id };
 }

@@ -63,6 +63,7 @@ const fields = z.object({
     .prefault('1m,5m,30m,2h,24h'),
   RELEVO_DELIVERY_TIMEOUT: durationSchema('10ms', '2m').prefault('10s'),
   RELEVO_MAX_BODY_BYTES: wholeNumber(1024, 50 * 2 ** 20).default(10 * 2 ** 20),
+  RELEVO_MAX_STORED_BYTES: wholeNumber(1024, Number.MAX_SAFE_INTEGER).default(50 * 2 ** 30),
   RELEVO_INGEST_RATE: wholeNumber(1, 10_000_000).default(10_000),
   RELEVO_LOG_LEVEL: z
     .string()

@@ -4,6 +4,7 @@ import { Dispatcher } from '../deliveries/dispatcher';
 import { findDueLanes } from '../deliveries/find-due-lanes';
 import type { Scheduler } from '../deliveries/scheduler';
 import { log } from '../platform/log';
+import { startChoreLoop } from './chore-loop';
 
 const POLL_MS = 1000;
 
@@ -31,13 +32,15 @@ export function startEmbeddedScheduler(): Scheduler {
   }
 
   const polling = poll();
+  const chores = startChoreLoop();
   return {
     wake,
     send: (claim) => void dispatcher.send(claim),
+    requestChores: chores.request,
     flush: async () => undefined,
     async stop() {
       stopping.abort();
-      await Promise.all([polling, dispatcher.stop()]);
+      await Promise.all([polling, chores.stop(), dispatcher.stop()]);
     },
   };
 }

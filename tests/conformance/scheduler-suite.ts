@@ -5,14 +5,12 @@ import { order, sendWebhook, signature } from '../support/omnibuy';
 import { freePort } from '../support/ports';
 import { startReceiver } from '../support/receiver';
 import { startRelevo } from '../support/relevo';
+import { mendingSuite } from './mending-suite';
+import { routingSuite } from './routing-suite';
+import { idsOf, QUIET_MS, waitOnce } from './shared';
 
 const SCHEDULE = [100, 200, 300, 400, 500];
 const SETTINGS = { RELEVO_RETRY_SCHEDULE: SCHEDULE.map((delay) => `${delay}ms`).join(), RELEVO_DELIVERY_TIMEOUT: '3s' };
-/** Long enough for an attempt that should not be made to show itself. */
-const QUIET_MS = 1500;
-
-const idsOf = (requests) => requests.map(({ headers }) => headers['webhook-id']);
-const waitOnce = (seconds) => (_, response) => void response.writeHead(503, { 'retry-after': seconds }).end();
 
 /** What every scheduler must do. `startScheduler` gives a running server with the `env` that selects it, or nothing. */
 export function schedulerSuite(startScheduler) {
@@ -178,6 +176,10 @@ export function schedulerSuite(startScheduler) {
       expect(await api.all(`/deliveries?eventId=${eventId}`)).toMatchObject([{ endpointId: endpoint.id }]);
     });
   });
+
+  const context = { api: () => api, relevo: () => relevo, connected, started };
+  describe.concurrent('mending', () => mendingSuite(context));
+  describe.concurrent('routing', () => routingSuite(context));
 
   describe('across a restart', () => {
     test('SIGTERM finishes the attempt under way, which is then not repeated', async ({ expect }) => {

@@ -1,7 +1,8 @@
 import { expect, test, vi } from 'vitest';
 import { attempt } from '@/lib/deliveries/attempt';
 import { claimDue } from '@/lib/deliveries/claim-due';
-import { deleteEndpoint, pauseEndpoint, resumeEndpoint } from '@/lib/deliveries/control-endpoint';
+import { deleteEndpoint } from '@/lib/deliveries/delete-endpoint';
+import { pauseEndpoint, resumeEndpoint } from '@/lib/deliveries/pause-endpoint';
 import { deliveryId } from '@/lib/deliveries/delivery';
 import { getDelivery } from '@/lib/deliveries/get-delivery';
 import { recordAttempts } from '@/lib/deliveries/record-attempts';

@@ -18,15 +18,24 @@ async function furnish(api) {
   await sendWebhook(source, order({ id: 'o-1', note: 'differs' }));
   const delivery = await api.deliveryOnce(event.id, 'retrying');
   const [rejection] = await api.all('/rejections');
+  const replay = await api.post('/replays', { action: 'dismiss' });
   return {
     api,
-    has: { sources: source, endpoints: endpoint, events: event, deliveries: delivery, rejections: rejection },
+    has: {
+      sources: source,
+      endpoints: endpoint,
+      events: event,
+      deliveries: delivery,
+      rejections: rejection,
+      replays: replay,
+    },
   };
 }
 
 /** A valid value for each field that is required or that holds an id. */
 const fieldsOf = ({ has }) => ({
   name: 'Changed',
+  action: 'retry',
   url: receiver.url,
   sourceId: has.sources.id,
   sourceIds: [has.sources.id],
@@ -34,7 +43,7 @@ const fieldsOf = ({ has }) => ({
   eventId: has.events.id,
 });
 
-const fieldNames = ({ input }) => Object.keys(input?.shape ?? {});
+const fieldNames = ({ input }) => Object.keys((input?.options?.[0] ?? input)?.shape ?? {});
 const idFields = (operation) => fieldNames(operation).filter((name) => /Ids?$/.test(name));
 
 function idInPath({ path }, { has }) {
@@ -123,4 +132,20 @@ test('no secret, API key or password can be read in the database or the log', as
   for (const secret of [has.sources.secret, rotated.secret, has.endpoints.secret.slice(6), api.apiKey, PASSWORD]) {
     for (const form of ['utf8', 'hex', 'base64url']) expect(readable).not.toContain(Buffer.from(secret).toString(form));
   }
+});
+
+test("a replay finds nothing of another workspace's, by any filter", async () => {
+  const { sources, endpoints, events, deliveries } = owner.has;
+  const requests = [
+    { action: 'retry', filter: { endpointId: endpoints.id } },
+    { action: 'cancel', filter: { ids: [deliveries.id] } },
+    { action: 'cancel', filter: { sourceId: sources.id, eventId: events.id } },
+  ];
+  const stranger = await context.relevo.createAccount();
+  for (const request of requests) expect((await stranger.post('/replays', request)).total).toBe(0);
+  const { endpoint } = await stranger.connect(receiver.url);
+  expect(
+    (await stranger.post('/replays', { action: 'send', endpointId: endpoint.id, filter: { ids: [events.id] } })).total,
+  ).toBe(0);
+  expect((await stranger.call('POST', '/replays', { action: 'send', endpointId: endpoints.id })).status).toBe(404);
 });

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { deleteEndpoint, pauseEndpoint, resumeEndpoint } from '../../deliveries/control-endpoint';
+import { deleteEndpoint } from '../../deliveries/delete-endpoint';
+import { pauseEndpoint, resumeEndpoint } from '../../deliveries/pause-endpoint';
 import { createEndpoint, createEndpointInput } from '../../endpoints/create-endpoint';
 import { endpointSchema, endpointWithSecretSchema } from '../../endpoints/endpoint';
 import { getEndpoint, listEndpoints, listEndpointsInput, revealEndpointSecret } from '../../endpoints/read-endpoints';

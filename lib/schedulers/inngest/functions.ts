@@ -1,13 +1,23 @@
 import { cron, type InngestFunction } from 'inngest';
-import { deliveriesDue, inngest, retriesScheduled, type Wave } from './client';
+import { runChores } from '../chores';
+import { choresDue, deliveriesDue, inngest, retriesScheduled, type Wave } from './client';
 import { deliverWave } from './deliver-wave';
 import { sweep } from './sweep';
 
 /** A run may have 1,000 steps, and each round takes up to three. */
 const MOST_ROUNDS = 50;
+const CHORES_STEP_MS = 10_000;
 
 const asRetries = (waves: Wave[]): ReturnType<typeof retriesScheduled.create>[] =>
   waves.map((wave) => retriesScheduled.create(wave));
+
+/** Returns whether there is more to do. */
+async function doChoresForAWhile(): Promise<boolean> {
+  const end = Date.now() + CHORES_STEP_MS;
+  let hasMore = await runChores({ isRequested: true });
+  while (hasMore && Date.now() < end) hasMore = await runChores({ isRequested: false });
+  return hasMore;
+}
 
 export function createFunctions(): InngestFunction.Like[] {
   const fanOut = inngest().createFunction({ id: 'fan-out', triggers: [deliveriesDue] }, async ({ event, step }) => {
@@ -32,5 +42,14 @@ export function createFunctions(): InngestFunction.Like[] {
     step.run('sweep', () => sweep()),
   );
 
-  return [fanOut, backoff, sweeper];
+  // Replays, retention and alerts, on a host where no loop of ours runs.
+  const chores = inngest().createFunction(
+    { id: 'chores', triggers: [choresDue, cron('* * * * *')], retries: 0 },
+    async ({ step }) => {
+      let round = 1;
+      while (round < MOST_ROUNDS && (await step.run(`chores-${round}`, doChoresForAWhile))) round++;
+    },
+  );
+
+  return [fanOut, backoff, sweeper, chores];
 }

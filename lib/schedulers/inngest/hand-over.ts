@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Lane } from '../../deliveries/claim';
 import { log } from '../../platform/log';
-import { deliveriesDue, inngest } from './client';
+import { choresDue, deliveriesDue, inngest } from './client';
 import { Waves } from './waves';
 
 /** The first hand-over goes at once. Under load, this pause makes each run worth its two executions. */
@@ -21,6 +21,16 @@ export class HandOver {
     this.next = this.mayGo.then(() => this.send());
     this.mayGo = this.next.then(() => sleep(PAUSE_MS));
     this.track(this.next);
+  }
+
+  requestChores(): void {
+    const sending = inngest().send(choresDue.create({}));
+    this.track(
+      sending.then(
+        () => undefined,
+        (error: unknown) => log().warn({ error }, 'Could not reach Inngest. The chores wait for its cron.'),
+      ),
+    );
   }
 
   async flush(): Promise<void> {

@@ -2,14 +2,15 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Scheduler } from '../../deliveries/scheduler';
 import { MINUTE, SECOND } from '../../platform/duration';
 import { log } from '../../platform/log';
+import { startChoreLoop } from '../chore-loop';
 import { stopDelivering } from './deliver-wave';
 import { HandOver } from './hand-over';
 import { registerFunctions } from './serve';
 import { OVERDUE_MS, sweep } from './sweep';
 
 /**
- * Registers the functions, and keeps trying until Inngest answers. With `keepSweeping`, it also sweeps on a timer,
- * because Inngest's own cron stops when its Redis is flushed.
+ * Registers the functions, and keeps trying until Inngest answers. With `keepSweeping`, it also sweeps and does
+ * the chores on a timer, because Inngest's own cron stops when its Redis is flushed.
  */
 export function startInngestScheduler({ keepSweeping }: { keepSweeping: boolean }): Scheduler {
   const stopping = new AbortController();
@@ -38,12 +39,14 @@ export function startInngestScheduler({ keepSweeping }: { keepSweeping: boolean 
   }
 
   void watch();
+  const chores = keepSweeping ? startChoreLoop() : undefined;
   return {
     wake: (lane, dueAt) => handOver.add(lane, dueAt),
+    requestChores: chores?.request ?? (() => handOver.requestChores()),
     flush: () => handOver.flush(),
     async stop() {
       stopping.abort();
-      await Promise.all([stopDelivering(), handOver.flush()]);
+      await Promise.all([stopDelivering(), chores?.stop(), handOver.flush()]);
     },
   };
 }

@@ -1,0 +1,37 @@
+import type { Endpoint } from '../endpoints/endpoint';
+import { changeEndpoint } from '../endpoints/update-endpoint';
+import { db, transaction } from '../platform/database';
+import { reviseSources } from '../sources/revise-sources';
+import type { Tenant } from '../tenancy/tenant';
+import { wake } from './scheduler';
+
+/** Its deliveries wait, and use up no retry. */
+export function pauseEndpoint(tenant: Tenant, id: string): Promise<Endpoint> {
+  return changeEndpoint(tenant, id, ({ pausedAt }) => (pausedAt ? {} : { pausedAt: new Date(), pauseReason: 'user' }));
+}
+
+export async function resumeEndpoint(tenant: Tenant, id: string): Promise<Endpoint> {
+  const endpoint = await changeEndpoint(tenant, id, ({ pausedAt, state }) => {
+    // The five days begin anew, or the next failure would pause it again.
+    const restarted = pausedAt && state?.failingSince ? { update: { failingSince: new Date() } } : undefined;
+    return { pausedAt: null, pauseReason: null, state: restarted };
+  });
+  wake({ endpointId: id, workspaceId: tenant.workspaceId });
+  return endpoint;
+}
+
+/** Pauses the endpoints whose attempts have all failed, over five days. One that has only been idle is left alone. */
+export async function pauseFailingEndpoints(): Promise<void> {
+  const failing = await db().$queryRaw<{ id: string; workspaceId: string }[]>`
+    SELECT id, workspace_id AS "workspaceId" FROM endpoint_states JOIN endpoints ON id = endpoint_id
+    WHERE last_failure_at - failing_since >= interval '5 days' AND paused_at IS NULL AND deleted_at IS NULL`;
+  for (const { id, workspaceId } of failing) {
+    await transaction(async (tx) => {
+      await reviseSources({ workspaceId }, tx);
+      await tx.endpoint.updateMany({
+        where: { id, pausedAt: null },
+        data: { pausedAt: new Date(), pauseReason: 'failing' },
+      });
+    });
+  }
+}

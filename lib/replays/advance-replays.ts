@@ -1,0 +1,45 @@
+import { wake } from '../deliveries/scheduler';
+import { db, transaction } from '../platform/database';
+import { log } from '../platform/log';
+import { takeUpChunk } from './take-up';
+import { withdrawChunk } from './withdraw';
+
+/** One chunk of the replay's work. The lock keeps a second instance off it. Returns whether there may be more. */
+export async function advanceReplay(id: string): Promise<boolean> {
+  const { lanes, hasMore } = await transaction(async (tx) => {
+    const isOurs =
+      await tx.$executeRaw`SELECT FROM replays WHERE id = ${id} AND finished_at IS NULL FOR UPDATE SKIP LOCKED`;
+    const replay = isOurs ? await tx.replay.findUnique({ where: { id } }) : null;
+    if (replay?.cancelledAt) return { lanes: [], hasMore: await withdrawChunk(replay, tx) };
+    return replay && !replay.isAllTaken
+      ? { lanes: await takeUpChunk(replay, tx), hasMore: true }
+      : { lanes: [], hasMore: false };
+  });
+  for (const lane of lanes) wake(lane);
+  return hasMore;
+}
+
+/** Gives each workspace's oldest replay that has work a turn. Returns whether there may be more. */
+export async function advanceReplays(): Promise<boolean> {
+  const turns = await db().$queryRaw<{ id: string }[]>`
+    SELECT DISTINCT ON (workspace_id) id FROM replays WHERE finished_at IS NULL AND (NOT is_all_taken OR cancelled_at IS NOT NULL)
+    ORDER BY workspace_id, cancelled_at, id`;
+  let hasMore = false;
+  for (const { id } of turns) {
+    try {
+      if (await advanceReplay(id)) hasMore = true;
+    } catch (error) {
+      log().error({ error, replayId: id }, 'Could not advance a replay');
+    }
+  }
+  return hasMore;
+}
+
+export async function finishReplays(): Promise<void> {
+  await db().$executeRaw`
+    UPDATE replays replay SET finished_at = ${new Date()}::timestamp
+    WHERE finished_at IS NULL AND is_all_taken AND cancelled_at IS NULL AND (
+      SELECT true FROM endpoints endpoint, LATERAL (
+        SELECT FROM deliveries WHERE endpoint_id = endpoint.id AND replay_id = replay.id ORDER BY event_id LIMIT 1) waiting
+      WHERE endpoint.workspace_id = replay.workspace_id LIMIT 1) IS NULL`;
+}

@@ -1,0 +1,18 @@
+import { requestChores } from '../deliveries/scheduler';
+import { db } from '../platform/database';
+import type { Tenant } from '../tenancy/tenant';
+import { advanceReplay } from './advance-replays';
+import { getReplay } from './read-replays';
+import type { Replay } from './replay';
+
+/** What it has done stays done, and the rest is left as it was. */
+export async function cancelReplay(tenant: Tenant, id: string): Promise<Replay> {
+  if ((await getReplay(tenant, id)).status === 'running') {
+    await db().replay.updateMany({
+      where: { id, finishedAt: null, cancelledAt: null },
+      data: { cancelledAt: new Date() },
+    });
+    if (await advanceReplay(id)) requestChores();
+  }
+  return getReplay(tenant, id);
+}

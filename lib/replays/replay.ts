@@ -1,0 +1,87 @@
+import { z } from 'zod';
+import { deliveryFilterSchema } from '../deliveries/delivery-filter';
+import { eventFilterSchema } from '../events/event-filter';
+import { db, type Database, type Row } from '../platform/database';
+import { idSchema } from '../platform/input';
+
+const selection = { ids: z.array(idSchema).min(1).max(250).optional().describe('Only these.') };
+const deliveries = deliveryFilterSchema.extend(selection).default({});
+const events = eventFilterSchema.extend(selection).default({});
+
+export const replayInput = z.discriminatedUnion(
+  'action',
+  [
+    z
+      .strictObject({ action: z.literal('retry'), filter: deliveries })
+      .describe(
+        'One extra attempt for each retrying or failed delivery, or for those of the status that the filter names.',
+      ),
+    z
+      .strictObject({ action: z.literal('cancel'), filter: deliveries })
+      .describe('Cancels pending and retrying deliveries.'),
+    z
+      .strictObject({ action: z.literal('dismiss'), filter: deliveries })
+      .describe('Gives up on failed deliveries, which become cancelled.'),
+    z
+      .strictObject({ action: z.literal('release'), filter: events })
+      .describe("Sends held events, or unrouted ones if the filter says so, to their sources' endpoints."),
+    z
+      .strictObject({ action: z.literal('discard'), filter: events })
+      .describe('Gives up on held and unrouted events, which become cancelled.'),
+    z
+      .strictObject({
+        action: z.literal('send'),
+        filter: events,
+        endpointId: idSchema,
+        ignoreFilters: z.boolean().default(false),
+      })
+      .describe(
+        'Sends past events to an endpoint that has not had them. Its own filter applies, unless that is ignored.',
+      ),
+  ],
+  { error: 'retry, cancel, dismiss, release, discard or send' },
+);
+
+/** `recover` is Relevo's own: the extra attempt for what failed before an endpoint came back. */
+export type ReplayRequest =
+  z.output<typeof replayInput> | { action: 'recover'; filter: { endpointId: string }; recoveredAt: string };
+
+export const replaySchema = z.object({
+  id: z.string(),
+  action: z.enum(['retry', 'cancel', 'dismiss', 'release', 'discard', 'send', 'recover']),
+  endpointId: z.string().nullable(),
+  status: z.enum(['running', 'done', 'cancelled']),
+  total: z.int(),
+  done: z.int().describe('How many have been dealt with. For an attempt, whatever its result.'),
+  createdAt: z.date(),
+  finishedAt: z.date().nullable(),
+});
+export type Replay = z.output<typeof replaySchema>;
+
+export const requestOf = (row: Row.Replay): ReplayRequest => row.request as ReplayRequest;
+
+/** How many of the replay's deliveries, or for a release its events, still wait for an attempt. */
+async function countWaiting({ id, workspaceId, action }: Row.Replay, database: Database): Promise<number> {
+  const [{ events, deliveries }] = await database.$queryRaw<[{ events: number; deliveries: number }]>`
+    SELECT count(DISTINCT event_id) FILTER (WHERE ${action} = 'release')::int AS events, count(*)::int AS deliveries
+    FROM endpoints endpoint, LATERAL (SELECT event_id FROM deliveries WHERE endpoint_id = endpoint.id AND replay_id = ${id} OFFSET 0) waiting
+    WHERE endpoint.workspace_id = ${workspaceId}`;
+  return action === 'release' ? events : deliveries;
+}
+
+export async function toReplay(row: Row.Replay): Promise<Replay> {
+  const { id, total, taken, createdAt, cancelledAt, finishedAt } = row;
+  const request = requestOf(row);
+  const waiting = finishedAt ? 0 : await countWaiting(row, db());
+  const isDone = row.isAllTaken && waiting === 0;
+  return {
+    id,
+    action: request.action,
+    endpointId: ('endpointId' in request ? request : (request.filter as { endpointId?: string })).endpointId ?? null,
+    status: cancelledAt ? 'cancelled' : isDone ? 'done' : 'running',
+    total,
+    done: Math.max(0, taken - waiting),
+    createdAt,
+    finishedAt,
+  };
+}

@@ -1,0 +1,27 @@
+import { db, transaction } from '../platform/database';
+import { insertReplay } from './start-replay';
+import { countSubjects } from './subjects';
+
+const MOST_AT_ONCE = 20;
+
+/** Gives the waiting deliveries of each endpoint that has come back one extra attempt. Returns whether any had. */
+export async function startRecoveries(): Promise<boolean> {
+  const states = await db().endpointState.findMany({
+    where: { recoveredAt: { not: null } },
+    include: { endpoint: { select: { workspaceId: true } } },
+    take: MOST_AT_ONCE,
+  });
+  for (const { endpointId, recoveredAt, endpoint: tenant } of states) {
+    const request = { action: 'recover' as const, filter: { endpointId }, recoveredAt: recoveredAt!.toISOString() };
+    const total = await countSubjects(tenant, request, db());
+    await transaction(async (tx) => {
+      // Whoever clears the mark starts the replay, so a second instance does not.
+      const { count } = await tx.endpointState.updateMany({
+        where: { endpointId, recoveredAt },
+        data: { recoveredAt: null },
+      });
+      if (count > 0 && total > 0) await insertReplay(tenant, request, total, tx);
+    });
+  }
+  return states.length > 0;
+}

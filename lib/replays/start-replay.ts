@@ -1,0 +1,51 @@
+import type { z } from 'zod';
+import { requestChores } from '../deliveries/scheduler';
+import { findEndpointRow } from '../endpoints/endpoint';
+import { db, type Database, type Row } from '../platform/database';
+import { Refusal } from '../platform/errors';
+import { newId } from '../platform/ids';
+import { parseInput } from '../platform/input';
+import type { Tenant } from '../tenancy/tenant';
+import { replayInput, toReplay, type Replay, type ReplayRequest } from './replay';
+import { countSubjects } from './subjects';
+
+const MOST_RUNNING = 50;
+
+async function parseRequest(tenant: Tenant, input: z.input<typeof replayInput>): Promise<ReplayRequest> {
+  const request = parseInput(replayInput, input);
+  if (request.action === 'send') await findEndpointRow(tenant, request.endpointId, db());
+  // It ends with what was there at the start, however much more arrives.
+  const now = Date.now() + 1;
+  if (!request.filter.to || Date.parse(request.filter.to) > now)
+    request.filter = { ...request.filter, to: new Date(now).toISOString() };
+  return request;
+}
+
+export function insertReplay(
+  { workspaceId }: Tenant,
+  request: ReplayRequest,
+  total: number,
+  database: Database,
+): Promise<Row.Replay> {
+  const createdAt = new Date();
+  const ifEmpty = total === 0 && { isAllTaken: true, finishedAt: createdAt };
+  return database.replay.create({
+    data: { id: newId('rpl'), workspaceId, action: request.action, request, total, createdAt, ...ifEmpty },
+  });
+}
+
+/** How many deliveries or events the replay would be for. */
+export async function previewReplay(tenant: Tenant, input: z.input<typeof replayInput>): Promise<{ total: number }> {
+  return { total: await countSubjects(tenant, await parseRequest(tenant, input), db()) };
+}
+
+export async function startReplay(tenant: Tenant, input: z.input<typeof replayInput>): Promise<Replay> {
+  const request = await parseRequest(tenant, input);
+  const running = await db().replay.count({
+    where: { workspaceId: tenant.workspaceId, isAllTaken: false, finishedAt: null },
+  });
+  if (running >= MOST_RUNNING) throw new Refusal(429, 'too_many_replays', { limit: MOST_RUNNING });
+  const row = await insertReplay(tenant, request, await countSubjects(tenant, request, db()), db());
+  requestChores();
+  return toReplay(row);
+}

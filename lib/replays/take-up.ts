@@ -1,0 +1,71 @@
+import { cancelDeliveries, CHUNK, lockedInOrder } from '../deliveries/cancel-deliveries';
+import type { Lane } from '../deliveries/claim';
+import { deliveryId, type DeliveryKey } from '../deliveries/delivery';
+import { keyRows } from '../deliveries/delivery-filter';
+import { routeEvents } from '../deliveries/route-events';
+import type { Database, Prisma, Row } from '../platform/database';
+import { requestOf } from './replay';
+import { subjectsOf } from './subjects';
+
+/** Filters read the bodies, so a chunk of large events is cut short. */
+const MOST_BYTES = 32 * 2 ** 20;
+
+type Taken = { ids: string[]; isLast: boolean; lanes: Lane[] };
+
+async function takeDeliveries(replay: Row.Replay, subjects: Prisma.Sql, tx: Database): Promise<Taken> {
+  const { id, action, workspaceId } = replay;
+  const keys = await tx.$queryRaw<
+    DeliveryKey[]
+  >`SELECT event_id AS "eventId", endpoint_id AS "endpointId" FROM (${subjects}) subject`;
+  const endpointIds = [...new Set(keys.map(({ endpointId }) => endpointId))];
+
+  if (action === 'cancel' || action === 'dismiss') {
+    await cancelDeliveries(keyRows(keys), tx);
+  } else {
+    // The endpoints are locked against deletion. What has succeeded since it was selected is not sent again.
+    const isResend = (requestOf(replay).filter as { status?: string }).status === 'succeeded';
+    await tx.$executeRaw`
+      UPDATE deliveries SET replay_id = ${id}
+      WHERE endpoint_id = ANY(ARRAY(SELECT id FROM endpoints WHERE id = ANY(${endpointIds}) AND deleted_at IS NULL FOR SHARE))
+        AND ${lockedInOrder(keyRows(keys))} AND (${isResend} OR status <> 'succeeded')`;
+  }
+  return {
+    ids: keys.map(deliveryId),
+    isLast: keys.length < CHUNK,
+    lanes: endpointIds.map((endpointId) => ({ endpointId, workspaceId })),
+  };
+}
+
+async function takeEvents(replay: Row.Replay, subjects: Prisma.Sql, tx: Database): Promise<Taken> {
+  const request = requestOf(replay);
+  const found = await tx.$queryRaw<Pick<Row.Event, 'id' | 'sourceId' | 'type' | 'size'>[]>`
+    SELECT id, source_id AS "sourceId", type, size FROM events JOIN (${subjects}) subject USING (id) ORDER BY id`;
+  let bytes = 0;
+  const events = found.filter(({ size }) => (bytes += size) - size < MOST_BYTES);
+  const taken = { ids: events.map(({ id }) => id), isLast: events.length === found.length && found.length < CHUNK };
+
+  if (request.action === 'discard') {
+    await tx.event.updateMany({
+      where: { id: { in: taken.ids }, routing: { not: 'routed' } },
+      data: { routing: 'dismissed' },
+    });
+    return { ...taken, lanes: [] };
+  }
+  const target = request.action === 'send' && { only: request.endpointId, ignoreFilters: request.ignoreFilters };
+  return { ...taken, lanes: await routeEvents(replay, events, { replayId: replay.id, ...target }, tx) };
+}
+
+/** Takes up the replay's next chunk, oldest first. Returns the lanes to wake once the transaction has committed. */
+export async function takeUpChunk(replay: Row.Replay, tx: Database): Promise<Lane[]> {
+  const subjects = subjectsOf(replay, requestOf(replay), {
+    order: 'ASC',
+    cursor: replay.cursor ?? undefined,
+    limit: CHUNK,
+  });
+  const take = ['release', 'discard', 'send'].includes(replay.action) ? takeEvents : takeDeliveries;
+  const { ids, isLast, lanes } = await take(replay, subjects, tx);
+  const taken = replay.taken + ids.length;
+  const total = isLast ? taken : Math.max(taken, replay.total);
+  await tx.replay.update({ where: { id: replay.id }, data: { taken, total, cursor: ids.at(-1), isAllTaken: isLast } });
+  return lanes;
+}

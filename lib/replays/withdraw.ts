@@ -1,0 +1,45 @@
+import { CHUNK, lockedInOrder } from '../deliveries/cancel-deliveries';
+import { Prisma, type Database, type Row } from '../platform/database';
+
+/**
+ * Takes back a chunk of what a cancelled replay has waiting, and leaves it as it was before. An event that has begun to
+ * go out to one endpoint still goes to the others. Returns whether there may be more.
+ */
+export async function withdrawChunk({ id, workspaceId, action }: Row.Replay, tx: Database): Promise<boolean> {
+  const chunk = await tx.$queryRaw<{ id: string }[]>`
+    SELECT DISTINCT waiting.event_id AS id FROM endpoints endpoint, LATERAL (
+      SELECT event_id FROM deliveries WHERE endpoint_id = endpoint.id AND replay_id = ${id} ORDER BY event_id DESC LIMIT ${CHUNK}) waiting
+    WHERE endpoint.workspace_id = ${workspaceId} ORDER BY 1 DESC LIMIT ${CHUNK}`;
+  const eventIds = chunk.map((event) => event.id);
+  const waiting = Prisma.sql`replay_id = ${id} AND ${lockedInOrder(
+    Prisma.sql`SELECT event_id, endpoint_id FROM deliveries WHERE event_id = ANY(${eventIds}) AND replay_id = ${id}`,
+  )}`;
+  const unmark = Prisma.sql`
+    UPDATE deliveries SET replay_id = NULL,
+      due_at = CASE WHEN status = 'pending' AND claim IS NULL AND NOT is_blocked THEN next_attempt_at ELSE due_at END
+    WHERE ${waiting} RETURNING claim`;
+
+  let withdrawn: number;
+  if (action === 'release' || action === 'send') {
+    await tx.$executeRaw`SELECT FROM events WHERE id = ANY(${eventIds}) ORDER BY id FOR NO KEY UPDATE`;
+    await tx.$executeRaw`SELECT FROM deliveries WHERE ${waiting}`;
+    const removed = await tx.$queryRaw<{ event_id: string }[]>`
+      DELETE FROM deliveries delivery WHERE ${waiting} AND claim IS NULL AND (${action} = 'send' OR NOT EXISTS (
+        SELECT FROM deliveries WHERE event_id = delivery.event_id AND (claim IS NOT NULL OR replay_id IS DISTINCT FROM ${id})))
+      RETURNING event_id`;
+    withdrawn = new Set(removed.map((row) => row.event_id)).size;
+    await tx.$executeRaw`
+      UPDATE events SET routing = CASE WHEN ${action} = 'release' AND hold_reason IS NOT NULL THEN 'held' ELSE 'unrouted' END
+      WHERE id = ANY(${eventIds}) AND NOT EXISTS (SELECT FROM deliveries WHERE event_id = events.id)`;
+    await tx.$queryRaw(unmark);
+  } else {
+    withdrawn = (await tx.$queryRaw<{ claim: string | null }[]>(unmark)).filter(({ claim }) => !claim).length;
+  }
+
+  const isLast = chunk.length < CHUNK;
+  await tx.replay.update({
+    where: { id },
+    data: { taken: { decrement: withdrawn }, finishedAt: isLast ? new Date() : null },
+  });
+  return !isLast;
+}
