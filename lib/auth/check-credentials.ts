@@ -11,7 +11,7 @@ export async function checkCredentials({
   password,
 }: z.output<typeof credentialsInput>): Promise<string | undefined> {
   const user = await db().user.findUnique({ where: { email } });
-  if (user) return (await isPassword(user.passwordHash, password)) ? user.id : undefined;
+  if (user?.passwordHash) return (await isPassword(user.passwordHash, password)) ? user.id : undefined;
   // Hashing costs what verifying does, so the time taken does not tell who has an account.
   await hashPassword(password);
   return undefined;

@@ -1,13 +1,12 @@
 import { getRequestConfig } from 'next-intl/server';
 import { cookies, headers } from 'next/headers';
-import en from '@/messages/en';
-import es from '@/messages/es';
 import { PREFERENCE_COOKIES } from '../dashboard/preferences';
 import { knownTimeZone, negotiateLocale } from './locale';
+import { MESSAGES } from './translator';
 
 declare module 'next-intl' {
   interface AppConfig {
-    Messages: typeof en;
+    Messages: typeof MESSAGES.en;
   }
 }
 
@@ -17,7 +16,7 @@ export default getRequestConfig(async () => {
   const { language, locale } = negotiateLocale(accepted, jar.get(PREFERENCE_COOKIES.language)?.value);
   return {
     locale,
-    messages: { en, es }[language],
+    messages: MESSAGES[language],
     timeZone: knownTimeZone(jar.get(PREFERENCE_COOKIES.timeZone)?.value),
     now: new Date(),
   };

@@ -65,6 +65,13 @@ const fields = z.object({
   RELEVO_MAX_BODY_BYTES: wholeNumber(1024, 50 * 2 ** 20).default(10 * 2 ** 20),
   RELEVO_MAX_STORED_BYTES: wholeNumber(1024, Number.MAX_SAFE_INTEGER).default(50 * 2 ** 30),
   RELEVO_INGEST_RATE: wholeNumber(1, 10_000_000).default(10_000),
+  SMTP_URL: z
+    .url({ protocol: /^smtps?$/, hostname: /./, ...expected('an address such as smtps://user:password@host:465') })
+    .optional(),
+  MAIL_FROM: z
+    .string()
+    .regex(/^([^<>\p{Cc}]*<[^\s<>@]+@[^\s<>@]+>|[^\s<>@]+@[^\s<>@]+)$/u, expected('Name <name@example.com>'))
+    .optional(),
   RELEVO_LOG_LEVEL: z
     .string()
     .toLowerCase()
@@ -83,6 +90,7 @@ function requireCompanions(given: Fields, context: z.RefinementCtx): void {
     }
   };
   requireWith('DATABASE_URL', ['AUTH_SECRET', 'RELEVO_ENCRYPTION_KEY']);
+  requireWith('SMTP_URL', ['MAIL_FROM']);
   if (given.INNGEST_DEV) return;
   const inngest = ['INNGEST_EVENT_KEY', 'INNGEST_SIGNING_KEY', 'INNGEST_BASE_URL'] as const;
   requireWith(
