@@ -3,48 +3,51 @@ import { getTranslations } from 'next-intl/server';
 import type { ReactNode } from 'react';
 import { Logo } from '@/components/shell/logo';
 import { Navigation } from '@/components/shell/navigation';
+import { AccessProvider } from '@/components/ui/access';
 import { Dialog } from '@/components/ui/dialog';
 import { Refresh } from '@/components/ui/refresh';
 import { currentViewer } from '@/lib/auth/current-viewer';
 import { HOME_PATH } from '@/lib/auth/return-path';
 
 export default async function DashboardLayout({ children }: { children: ReactNode }): Promise<ReactNode> {
-  const [t, { workspaceName }] = await Promise.all([getTranslations('shell'), currentViewer()]);
+  const [t, { workspaceName, tenant }] = await Promise.all([getTranslations('shell'), currentViewer()]);
   return (
-    <div className="min-h-dvh lg:pl-60">
-      <a href="#content" className="fixed -top-20 left-3 z-50 rounded-lg bg-ink px-3 py-2 text-surface focus:top-3">
-        {t('skip')}
-      </a>
-      <aside className="top-0 left-0 z-30 flex gap-5 bg-surface p-3 max-lg:sticky max-lg:items-center max-lg:justify-between max-lg:border-b lg:fixed lg:h-dvh lg:w-60 lg:flex-col lg:overflow-y-auto lg:border-r">
-        <div className="flex min-w-0 items-center gap-2 px-1.5 lg:pt-2">
-          <Logo href={HOME_PATH} />
-          <span aria-hidden className="text-line-strong">
-            /
-          </span>
-          <span className="truncate text-muted">{workspaceName}</span>
-        </div>
-        <div className="flex flex-1 flex-col max-lg:hidden">
-          <Navigation />
-        </div>
-        <Dialog
-          place="side"
-          title={t('menu')}
-          size="sm"
-          className="lg:hidden"
-          trigger={
-            <>
-              <Menu />
-              {t('menu')}
-            </>
-          }
-        >
-          <Navigation />
-        </Dialog>
-      </aside>
-      <main id="content" className="mx-auto grid max-w-6xl grid-cols-1 gap-5 px-4 pt-6 pb-20 sm:px-8 lg:pt-8">
-        {children}
-      </main>
-      <Refresh seconds={15} />
-    </div>
+    <AccessProvider workspaceId={tenant.workspaceId} role={tenant.role}>
+      <div className="min-h-dvh lg:pl-60">
+        <a href="#content" className="fixed -top-20 left-3 z-50 rounded-lg bg-ink px-3 py-2 text-surface focus:top-3">
+          {t('skip')}
+        </a>
+        <aside className="top-0 left-0 z-30 flex gap-5 bg-surface p-3 max-lg:sticky max-lg:items-center max-lg:justify-between max-lg:border-b lg:fixed lg:h-dvh lg:w-60 lg:flex-col lg:overflow-y-auto lg:border-r">
+          <div className="flex min-w-0 items-center gap-2 px-1.5 lg:pt-2">
+            <Logo href={HOME_PATH} />
+            <span aria-hidden className="text-line-strong">
+              /
+            </span>
+            <span className="truncate text-muted">{workspaceName}</span>
+          </div>
+          <div className="flex flex-1 flex-col max-lg:hidden">
+            <Navigation />
+          </div>
+          <Dialog
+            place="side"
+            title={t('menu')}
+            size="sm"
+            className="lg:hidden"
+            trigger={
+              <>
+                <Menu />
+                {t('menu')}
+              </>
+            }
+          >
+            <Navigation />
+          </Dialog>
+        </aside>
+        <main id="content" className="mx-auto grid max-w-6xl grid-cols-1 gap-5 px-4 pt-6 pb-20 sm:px-8 lg:pt-8">
+          {children}
+        </main>
+        <Refresh seconds={15} />
+      </div>
+    </AccessProvider>
   );
 }

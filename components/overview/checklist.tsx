@@ -3,9 +3,9 @@ import { Check, LoaderCircle, Plus } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import { getTranslations } from 'next-intl/server';
 import type { ReactNode } from 'react';
+import { revealSourceSecretAction } from '@/lib/actions/sources';
 import { currentTenant } from '@/lib/auth/current-viewer';
 import { allEndpoints, allSources } from '@/lib/dashboard/workspace';
-import { revealSourceSecret } from '@/lib/sources/read-sources';
 import { firstRunProgress } from '@/lib/stats/first-run';
 import { TestEventButton } from '../endpoints/endpoint-controls';
 import { LocalUrlNotice } from '../sources/local-url-notice';
@@ -13,7 +13,7 @@ import { OwnSecretDialog } from '../sources/own-secret-dialog';
 import { Badge } from '../ui/badge';
 import { ButtonLink } from '../ui/button';
 import { Card } from '../ui/card';
-import { CopyField } from '../ui/copy';
+import { CopyField, SecretField } from '../ui/copy';
 import { Refresh } from '../ui/refresh';
 
 const STEPS = ['connect', 'endpoint', 'deliver'] as const;
@@ -58,11 +58,10 @@ async function Connect(): Promise<ReactNode> {
       </ButtonLink>
     );
   }
-  const { secret } = await revealSourceSecret(await currentTenant(), source.id);
   return (
     <>
       <CopyField label={t('sources.relayUrl')} value={source.url} />
-      <CopyField label={t('fields.label.secret')} value={secret} />
+      <SecretField label={t('fields.label.secret')} id={source.id} reveal={revealSourceSecretAction} />
       <div className="flex flex-wrap items-center justify-between gap-3">
         <OwnSecretDialog id={source.id} />
         <p className="flex items-center gap-2 text-muted">
@@ -70,7 +69,7 @@ async function Connect(): Promise<ReactNode> {
           {t('overview.checklist.waiting')}
         </p>
       </div>
-      <LocalUrlNotice url={source.url} />
+      {source.url && <LocalUrlNotice url={source.url} />}
     </>
   );
 }

@@ -1,6 +1,7 @@
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import type { Action } from '@/lib/actions/action';
+import { IfAllowed } from '../ui/access';
 import { Card } from '../ui/card';
 import { FormDialog } from '../ui/form-dialog';
 
@@ -9,5 +10,9 @@ export function DeleteCard({ of, id, action }: { of: 'sources' | 'endpoints'; id
   const dialog = (
     <FormDialog isDestructive label={t('label')} description={`${t('text')} ${t('final')}`} action={action} id={id} />
   );
-  return <Card title={t('title')} description={t('text')} actions={dialog} />;
+  return (
+    <IfAllowed>
+      <Card title={t('title')} description={t('text')} actions={dialog} />
+    </IfAllowed>
+  );
 }

@@ -82,7 +82,7 @@ export async function Navigation(): Promise<ReactNode> {
           <span title={email} className="min-w-0 flex-1 truncate text-code text-muted">
             {email}
           </span>
-          <ActionButton action={signOutAction} variant="ghost" size="icon" icon={<LogOut />}>
+          <ActionButton action={signOutAction} needs="viewer" variant="ghost" size="icon" icon={<LogOut />}>
             <span className="sr-only">{t('signOut')}</span>
           </ActionButton>
         </div>

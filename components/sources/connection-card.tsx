@@ -35,7 +35,7 @@ export function ConnectionCard({ source: { id, url, previousSecretExpiresAt } }:
           id={id}
         />
       </div>
-      <LocalUrlNotice url={url} />
+      {url && <LocalUrlNotice url={url} />}
     </Card>
   );
 }

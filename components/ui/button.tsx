@@ -1,5 +1,6 @@
 import clsx from 'clsx';
 import type { ComponentProps, ReactNode } from 'react';
+import { IfAllowed } from './access';
 import { Link } from './link';
 
 const VARIANTS = {
@@ -25,11 +26,13 @@ export function Button({ variant, size, className, ...props }: ButtonLook & Comp
   return <button type="button" {...props} className={buttonClass({ variant, size, className })} />;
 }
 
+/** One that leads to a page for creating something, whose path ends in /new, is hidden from viewers. */
 export function ButtonLink({
   variant,
   size,
   className,
   ...props
 }: ButtonLook & ComponentProps<typeof Link>): ReactNode {
-  return <Link {...props} className={buttonClass({ variant, size, className })} />;
+  const link = <Link {...props} className={buttonClass({ variant, size, className })} />;
+  return /^\/[^?]*\/new(\?|$)/.test(String(props.href)) ? <IfAllowed>{link}</IfAllowed> : link;
 }

@@ -4,6 +4,7 @@ import { Check, Copy, Eye, EyeOff } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import { useEffect, useState, type ReactNode } from 'react';
 import type { Action } from '@/lib/actions/action';
+import { useIsAllowed } from './access';
 import { Button } from './button';
 import { onToast, toast } from './toast';
 
@@ -34,7 +35,7 @@ export function CopyButton({ name, text }: { name: string; text: string | (() =>
   );
 }
 
-function ValueBox({ label, text, children }: { label: string; text: string; children: ReactNode }): ReactNode {
+function ValueBox({ label, text, children }: { label: string; text: string; children?: ReactNode }): ReactNode {
   return (
     <div role="group" aria-label={label} className="grid min-w-0 gap-1.5">
       <span className="font-medium">{label}</span>
@@ -46,7 +47,13 @@ function ValueBox({ label, text, children }: { label: string; text: string; chil
   );
 }
 
-export function CopyField({ label, value }: { label: string; value: string }): ReactNode {
+function Withheld({ label }: { label: string }): ReactNode {
+  return <ValueBox label={label} text={useTranslations('ui')('withheld')} />;
+}
+
+/** The value is null if the user's role may not see it. */
+export function CopyField({ label, value }: { label: string; value: string | null }): ReactNode {
+  if (value === null) return <Withheld label={label} />;
   return (
     <ValueBox label={label} text={value}>
       <CopyButton name={label} text={value} />
@@ -57,6 +64,7 @@ export function CopyField({ label, value }: { label: string; value: string }): R
 /** The secret is not in the page. It is fetched when the user reveals or copies it. */
 export function SecretField({ label, id, reveal }: { label: string; id: string; reveal: Action }): ReactNode {
   const t = useTranslations('ui');
+  const isAllowed = useIsAllowed();
   const [shown, setShown] = useState<string>();
   // Any change that succeeded may have been a rotation, after which the secret on show would be the wrong one.
   useEffect(() => onToast(({ isError }) => isError || setShown(undefined)), []);
@@ -74,6 +82,7 @@ export function SecretField({ label, id, reveal }: { label: string; id: string; 
     else fetchSecret().then(setShown, ({ message }: Error) => toast({ text: message, isError: true }));
   }
 
+  if (!isAllowed) return <Withheld label={label} />;
   const toggleName = t(shown ? 'hide' : 'reveal', { name: label });
   return (
     <ValueBox label={label} text={shown ?? '•'.repeat(24)}>

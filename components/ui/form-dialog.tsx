@@ -1,9 +1,10 @@
 import type { ReactNode } from 'react';
 import type { Action } from '@/lib/actions/action';
+import { IfAllowed, type Needs } from './access';
 import { Dialog, DialogButtons } from './dialog';
 import { Form, Submit } from './form';
 
-type FormDialogProps = {
+type FormDialogProps = Needs & {
   /** The words on the button that opens it, and on the one that confirms unless `confirm` is given. */
   label: string;
   confirm?: string;
@@ -22,22 +23,25 @@ export function FormDialog({
   action,
   id,
   isDestructive,
+  needs,
   children,
 }: FormDialogProps): ReactNode {
   return (
-    <Dialog
-      trigger={label}
-      title={label}
-      description={description}
-      size="sm"
-      variant={isDestructive ? 'danger' : 'secondary'}
-    >
-      <Form action={action} values={{ id }} className="grid gap-5">
-        {children}
-        <DialogButtons>
-          <Submit variant={isDestructive ? 'danger' : 'primary'}>{confirm}</Submit>
-        </DialogButtons>
-      </Form>
-    </Dialog>
+    <IfAllowed needs={needs}>
+      <Dialog
+        trigger={label}
+        title={label}
+        description={description}
+        size="sm"
+        variant={isDestructive ? 'danger' : 'secondary'}
+      >
+        <Form action={action} values={{ id }} needs={needs} className="grid gap-5">
+          {children}
+          <DialogButtons>
+            <Submit variant={isDestructive ? 'danger' : 'primary'}>{confirm}</Submit>
+          </DialogButtons>
+        </Form>
+      </Dialog>
+    </IfAllowed>
   );
 }

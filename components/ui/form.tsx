@@ -5,11 +5,12 @@ import { useTranslations } from 'next-intl';
 import { unstable_rethrow, useRouter } from 'next/navigation';
 import { createContext, use, useRef, useState, useTransition, type ReactNode } from 'react';
 import type { Action, ActionResult } from '@/lib/actions/action';
+import { IfAllowed, useIsAllowed, type Needs } from './access';
 import { Button, type ButtonLook } from './button';
 import { toast } from './toast';
 
-type FormState = Pick<ActionResult, 'error' | 'field'> & { isPending: boolean };
-type FormProps = {
+type FormState = Pick<ActionResult, 'error' | 'field'> & { isPending: boolean; isReadOnly?: boolean };
+type FormProps = Needs & {
   action: Action;
   /** Sent as hidden fields. */
   values?: Record<string, string | undefined>;
@@ -21,11 +22,15 @@ export const FormContext = createContext<FormState>({ isPending: false });
 /** What to do when a form inside has succeeded, such as closing the dialog around it. */
 export const SuccessContext = createContext<(() => void) | undefined>(undefined);
 
-/** Calls a server action and keeps what was typed. A form that is no more than a button tells its errors as toasts. */
-export function Form({ action, values = {}, className, children }: FormProps): ReactNode {
+/**
+ * Calls a server action and keeps what was typed. A form that is no more than a button tells its errors as toasts.
+ * Whoever lacks the role sees its fields disabled, and no button.
+ */
+export function Form({ action, values = {}, needs, className, children }: FormProps): ReactNode {
   const t = useTranslations('ui');
   const router = useRouter();
   const onSuccess = use(SuccessContext);
+  const isReadOnly = !useIsAllowed(needs);
   const element = useRef<HTMLFormElement>(null);
   const [refusal, setRefusal] = useState<ActionResult>({});
   const [isPending, startTransition] = useTransition();
@@ -65,7 +70,15 @@ export function Form({ action, values = {}, className, children }: FormProps): R
       {Object.entries(values).map(
         ([name, value]) => value && <input key={name} type="hidden" name={name} value={value} />,
       )}
-      <FormContext value={{ ...refusal, isPending }}>{children}</FormContext>
+      <FormContext value={{ ...refusal, isPending, isReadOnly }}>
+        {isReadOnly ? (
+          <fieldset disabled className="contents">
+            {children}
+          </fieldset>
+        ) : (
+          children
+        )}
+      </FormContext>
       {refusal.error && !refusal.field && (
         <p role="alert" className="rounded-lg bg-danger-soft px-3 py-2 text-danger">
           {refusal.error}
@@ -76,7 +89,8 @@ export function Form({ action, values = {}, className, children }: FormProps): R
 }
 
 export function Submit({ icon, children, ...look }: ButtonLook & { icon?: ReactNode; children: ReactNode }): ReactNode {
-  const { isPending } = use(FormContext);
+  const { isPending, isReadOnly } = use(FormContext);
+  if (isReadOnly) return null;
   // Not `disabled`, which would drop the keyboard's focus.
   return (
     <Button variant="primary" {...look} type="submit" aria-disabled={isPending}>
@@ -89,11 +103,14 @@ export function Submit({ icon, children, ...look }: ButtonLook & { icon?: ReactN
 export function ActionButton({
   action,
   values,
+  needs,
   ...button
 }: Omit<FormProps, 'className'> & ButtonLook & { icon?: ReactNode }): ReactNode {
   return (
-    <Form action={action} values={values} className="inline-flex">
-      <Submit variant="secondary" {...button} />
-    </Form>
+    <IfAllowed needs={needs}>
+      <Form action={action} values={values} needs={needs} className="inline-flex">
+        <Submit variant="secondary" {...button} />
+      </Form>
+    </IfAllowed>
   );
 }

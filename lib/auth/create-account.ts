@@ -3,7 +3,7 @@ import { transaction } from '../platform/database';
 import { Refusal } from '../platform/errors';
 import { newId } from '../platform/ids';
 import { lineOfText, parseInput } from '../platform/input';
-import { createSource } from '../sources/create-source';
+import { insertSource } from '../sources/create-source';
 import { hashPassword, passwordSchema } from './passwords';
 
 export const emailSchema = lineOfText(254)
@@ -26,8 +26,8 @@ export async function createAccount(
     const { count } = await tx.user.createMany({ data: { id: userId, email, passwordHash }, skipDuplicates: true });
     if (count === 0) throw new Refusal(409, 'email_taken', { field: 'email' });
     const name = email.slice(0, email.indexOf('@'));
-    await tx.workspace.create({ data: { id: workspaceId, name, memberships: { create: { userId } } } });
-    await createSource({ workspaceId }, { name: 'OmniBuy' }, tx);
+    await tx.workspace.create({ data: { id: workspaceId, name, memberships: { create: { userId, role: 'owner' } } } });
+    await insertSource({ workspaceId }, newId('src'), { name: 'OmniBuy' }, tx);
   });
   return { userId, workspaceId };
 }

@@ -1,11 +1,12 @@
 import { db } from '../platform/database';
 import { DAY } from '../platform/duration';
 import { newToken } from '../platform/ids';
+import type { Role } from '../tenancy/roles';
 import type { Tenant } from '../tenancy/tenant';
 
 export const SESSION_LIFETIME = 30 * DAY;
 
-export type Viewer = { userId: string; email: string; workspaceName: string; tenant: Tenant };
+export type Viewer = { userId: string; email: string; workspaceName: string; tenant: Required<Tenant> };
 
 export async function startSession(userId: string): Promise<string> {
   const id = newToken();
@@ -26,5 +27,7 @@ export async function viewerOfSession(id: string): Promise<Viewer | undefined> {
   });
   if (!membership) return undefined;
   const { userId, user, workspaceId, workspace } = membership;
-  return { userId, email: user.email, workspaceName: workspace.name, tenant: { workspaceId } };
+  const actor = { type: 'user', id: userId, name: user.email } as const;
+  const tenant = { workspaceId, role: membership.role as Role, actor };
+  return { userId, email: user.email, workspaceName: workspace.name, tenant };
 }

@@ -16,7 +16,10 @@ async function cancelSome(endpointId: string): Promise<boolean> {
 
 /** Cancels what it has not received; a long backlog in the background. The row stays, so that the log can name it. */
 export async function deleteEndpoint(tenant: Tenant, id: string): Promise<void> {
-  await changeEndpoint(tenant, id, () => ({ deletedAt: new Date(), subscriptions: { deleteMany: {} } }));
+  await changeEndpoint(tenant, 'endpoint.delete', id, () => ({
+    deletedAt: new Date(),
+    subscriptions: { deleteMany: {} },
+  }));
   if (await cancelSome(id)) requestChores();
 }
 

@@ -7,11 +7,13 @@ import { wake } from './scheduler';
 
 /** Its deliveries wait, and use up no retry. */
 export function pauseEndpoint(tenant: Tenant, id: string): Promise<Endpoint> {
-  return changeEndpoint(tenant, id, ({ pausedAt }) => (pausedAt ? {} : { pausedAt: new Date(), pauseReason: 'user' }));
+  return changeEndpoint(tenant, 'endpoint.pause', id, ({ pausedAt }) =>
+    pausedAt ? {} : { pausedAt: new Date(), pauseReason: 'user' },
+  );
 }
 
 export async function resumeEndpoint(tenant: Tenant, id: string): Promise<Endpoint> {
-  const endpoint = await changeEndpoint(tenant, id, ({ pausedAt, state }) => {
+  const endpoint = await changeEndpoint(tenant, 'endpoint.resume', id, ({ pausedAt, state }) => {
     // The five days begin anew, or the next failure would pause it again.
     const restarted = pausedAt && state?.failingSince ? { update: { failingSince: new Date() } } : undefined;
     return { pausedAt: null, pauseReason: null, state: restarted };

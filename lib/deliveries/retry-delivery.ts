@@ -1,5 +1,6 @@
-import { transaction } from '../platform/database';
 import { Refusal } from '../platform/errors';
+import { audited } from '../tenancy/audited';
+import type { AuditedAction } from '../tenancy/audited-actions';
 import type { Tenant } from '../tenancy/tenant';
 import { deliveryKey, type DeliveryDetail } from './delivery';
 import { getDelivery } from './get-delivery';
@@ -8,11 +9,16 @@ import { wake } from './scheduler';
 /** The attempt begins this much later, so that both halves of a double click ask for the same one. */
 const DOUBLE_CLICK_MS = 200;
 
-async function requestManualAttempt(tenant: Tenant, id: string, statuses: string[]): Promise<DeliveryDetail> {
+async function requestManualAttempt(
+  tenant: Tenant,
+  action: AuditedAction,
+  id: string,
+  statuses: string[],
+): Promise<DeliveryDetail> {
   const { eventId, endpointId } = deliveryKey(id);
   const dueAt = Date.now() + DOUBLE_CLICK_MS;
   await getDelivery(tenant, id);
-  await transaction(async (tx) => {
+  await audited(tenant, action, id, async (tx) => {
     // Shared, so that the endpoint cannot be deleted between this check and the request.
     const [endpoint] = await tx.$queryRaw<[{ isDeleted: boolean; isPaused: boolean }]>`
       SELECT deleted_at IS NOT NULL AS "isDeleted", paused_at IS NOT NULL AS "isPaused"
@@ -31,10 +37,10 @@ async function requestManualAttempt(tenant: Tenant, id: string, statuses: string
 
 /** One extra attempt, which uses up no scheduled retry. A delivery that has succeeded meanwhile is left alone. */
 export function retryDelivery(tenant: Tenant, id: string): Promise<DeliveryDetail> {
-  return requestManualAttempt(tenant, id, ['retrying', 'failed', 'cancelled']);
+  return requestManualAttempt(tenant, 'delivery.retry', id, ['retrying', 'failed', 'cancelled']);
 }
 
 /** Like a retry, but also for a delivery that has succeeded. */
 export function resendDelivery(tenant: Tenant, id: string): Promise<DeliveryDetail> {
-  return requestManualAttempt(tenant, id, ['retrying', 'failed', 'cancelled', 'succeeded']);
+  return requestManualAttempt(tenant, 'delivery.resend', id, ['retrying', 'failed', 'cancelled', 'succeeded']);
 }

@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import { checkUrl } from '../egress/check-url';
-import { transaction } from '../platform/database';
 import { encrypt } from '../platform/encryption';
 import { newId } from '../platform/ids';
 import { parseInput } from '../platform/input';
 import { newStandardSecret } from '../providers/standard-signature';
 import { reviseSources } from '../sources/revise-sources';
+import { audited, authorize } from '../tenancy/audited';
 import type { Tenant } from '../tenancy/tenant';
 import { sealHeaders } from './custom-headers';
 import { endpointFields, subscriptionsTo, toEndpoint, withRelations, type EndpointWithSecret } from './endpoint';
@@ -16,12 +16,13 @@ export async function createEndpoint(
   tenant: Tenant,
   input: z.input<typeof createEndpointInput>,
 ): Promise<EndpointWithSecret> {
+  authorize(tenant, 'endpoint.create');
   const { sourceIds, headers = {}, ...fields } = parseInput(createEndpointInput, input);
   const url = await checkUrl(fields.url);
   const id = newId('ep');
   const secret = newStandardSecret();
 
-  return transaction(async (tx) => {
+  return audited(tenant, 'endpoint.create', id, async (tx) => {
     await reviseSources(tenant, tx);
     const subscriptions = { create: await subscriptionsTo(tenant, sourceIds, tx) };
     const row = await tx.endpoint.create({

@@ -3,6 +3,7 @@ import { db } from '../platform/database';
 import { decrypt } from '../platform/encryption';
 import { parseInput } from '../platform/input';
 import { newestFirst, pageInput, toPage, type Page } from '../platform/paging';
+import { audited } from '../tenancy/audited';
 import type { Tenant } from '../tenancy/tenant';
 import { findEndpointRow, toEndpoint, withRelations, type Endpoint } from './endpoint';
 
@@ -24,6 +25,8 @@ export async function getEndpoint(tenant: Tenant, id: string): Promise<Endpoint>
   return toEndpoint(await findEndpointRow(tenant, id, db()));
 }
 
-export async function revealEndpointSecret(tenant: Tenant, id: string): Promise<{ secret: string }> {
-  return { secret: decrypt((await findEndpointRow(tenant, id, db())).secret, id) };
+export function revealEndpointSecret(tenant: Tenant, id: string): Promise<{ secret: string }> {
+  return audited(tenant, 'endpoint.revealSecret', id, async (tx) => ({
+    secret: decrypt((await findEndpointRow(tenant, id, tx)).secret, id),
+  }));
 }

@@ -1,10 +1,12 @@
 import { z } from 'zod';
 import { checkUrl } from '../egress/check-url';
-import { transaction, type Database, type Prisma } from '../platform/database';
+import type { Database, Prisma } from '../platform/database';
 import { parseInput } from '../platform/input';
 import { overlapInput, rotatedSecrets } from '../platform/rotating-secret';
 import { newStandardSecret } from '../providers/standard-signature';
 import { reviseSources } from '../sources/revise-sources';
+import { audited, authorize } from '../tenancy/audited';
+import type { AuditedAction } from '../tenancy/audited-actions';
 import type { Tenant } from '../tenancy/tenant';
 import { sealHeaders } from './custom-headers';
 import {
@@ -23,10 +25,11 @@ export const rotateEndpointSecretInput = z.strictObject(overlapInput);
 
 export function changeEndpoint(
   tenant: Tenant,
+  action: AuditedAction,
   id: string,
   changesTo: (row: EndpointRow, tx: Database) => Prisma.EndpointUpdateInput | Promise<Prisma.EndpointUpdateInput>,
 ): Promise<Endpoint> {
-  return transaction(async (tx) => {
+  return audited(tenant, action, id, async (tx) => {
     await reviseSources(tenant, tx);
     const data = await changesTo(await findEndpointRow(tenant, id, tx), tx);
     return toEndpoint(await tx.endpoint.update({ where: { id }, data, include: withRelations }));
@@ -39,9 +42,10 @@ export async function updateEndpoint(
   id: string,
   input: z.input<typeof updateEndpointInput>,
 ): Promise<Endpoint> {
+  authorize(tenant, 'endpoint.update');
   const { sourceIds, headers, ...fields } = parseInput(updateEndpointInput, input);
   const url = fields.url && (await checkUrl(fields.url));
-  return changeEndpoint(tenant, id, async (_, tx) => ({
+  return changeEndpoint(tenant, 'endpoint.update', id, async (_, tx) => ({
     ...fields,
     url,
     headers: headers && sealHeaders(headers, id),
@@ -57,5 +61,8 @@ export async function rotateEndpointSecret(
 ): Promise<EndpointWithSecret> {
   const { overlap } = parseInput(rotateEndpointSecretInput, input);
   const secret = newStandardSecret();
-  return { ...(await changeEndpoint(tenant, id, (row) => rotatedSecrets(row, secret, overlap))), secret };
+  return {
+    ...(await changeEndpoint(tenant, 'endpoint.rotateSecret', id, (row) => rotatedSecrets(row, secret, overlap))),
+    secret,
+  };
 }

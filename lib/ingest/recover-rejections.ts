@@ -4,6 +4,7 @@ import { found, Refusal } from '../platform/errors';
 import { messageOf } from '../providers/provider';
 import { providerNamed } from '../providers/providers';
 import { findSourceRow } from '../sources/source';
+import { audited, authorize } from '../tenancy/audited';
 import type { Tenant } from '../tenancy/tenant';
 import { acceptEvent } from './accept-event';
 import { newEvent } from './new-event';
@@ -15,7 +16,7 @@ export async function recheckRejections(
   tenant: Tenant,
   sourceId: string,
 ): Promise<{ checked: number; recovered: number }> {
-  await findSourceRow(tenant, sourceId, db());
+  await audited(tenant, 'rejection.recheck', sourceId, (tx) => findSourceRow(tenant, sourceId, tx));
   const candidates = await db().rejection.findMany({
     where: { sourceId, reason: { startsWith: 'signature_' } },
     orderBy: { id: 'asc' },
@@ -42,6 +43,7 @@ export async function recheckRejections(
 
 /** Makes an event of a correctly signed rejection, at the user's word. */
 export async function sendRejectionOn(tenant: Tenant, id: string): Promise<{ eventId: string }> {
+  authorize(tenant, 'rejection.send');
   const rejection = found(
     await db().rejection.findFirst({ where: { id, workspaceId: tenant.workspaceId } }),
     'rejection',
@@ -55,11 +57,13 @@ export async function sendRejectionOn(tenant: Tenant, id: string): Promise<{ eve
     if (rejection.reason === 'duplicate_differs') facts.id = `${facts.id}#${hash('sha256', message.body).slice(0, 16)}`;
     return acceptEvent(newEvent(route, message, facts, Date.now()));
   });
-  await db().rejection.deleteMany({ where: { id } });
+  await audited(tenant, 'rejection.send', accepted.id, (tx) => tx.rejection.deleteMany({ where: { id } }));
   return { eventId: accepted.id };
 }
 
-export async function dismissRejection({ workspaceId }: Tenant, id: string): Promise<void> {
-  const { count } = await db().rejection.deleteMany({ where: { id, workspaceId } });
-  found(count || undefined, 'rejection');
+export async function dismissRejection(tenant: Tenant, id: string): Promise<void> {
+  await audited(tenant, 'rejection.dismiss', id, async (tx) => {
+    const { count } = await tx.rejection.deleteMany({ where: { id, workspaceId: tenant.workspaceId } });
+    found(count || undefined, 'rejection');
+  });
 }

@@ -1,9 +1,9 @@
 import { findEndpointRow } from '../endpoints/endpoint';
-import { db } from '../platform/database';
 import { decrypt } from '../platform/encryption';
 import { Refusal } from '../platform/errors';
 import { newId } from '../platform/ids';
 import { providerNamed, signed } from '../providers/providers';
+import { audited } from '../tenancy/audited';
 import type { Tenant } from '../tenancy/tenant';
 import { acceptEvent } from './accept-event';
 import { newEvent } from './new-event';
@@ -14,8 +14,11 @@ const TEST_TYPE = 'relevo.test';
 
 /** A signed event of the endpoint's first source, stored and delivered like any other, but to this endpoint alone. */
 export async function sendTestEvent(tenant: Tenant, endpointId: string): Promise<{ eventId: string }> {
-  const [subscription] = (await findEndpointRow(tenant, endpointId, db())).subscriptions;
-  if (!subscription) throw new Refusal(409, 'not_subscribed');
+  const subscription = await audited(tenant, 'endpoint.test', endpointId, async (tx) => {
+    const [first] = (await findEndpointRow(tenant, endpointId, tx)).subscriptions;
+    if (!first) throw new Refusal(409, 'not_subscribed');
+    return first;
+  });
 
   const { id } = await withCurrentRoute(tenant, subscription.sourceId, (route) => {
     const provider = providerNamed(route.provider);

@@ -5,6 +5,7 @@ import { db, type Database, type Row } from '../platform/database';
 import { Refusal } from '../platform/errors';
 import { newId } from '../platform/ids';
 import { parseInput } from '../platform/input';
+import { audited, authorize } from '../tenancy/audited';
 import type { Tenant } from '../tenancy/tenant';
 import { replayInput, toReplay, type Replay, type ReplayRequest } from './replay';
 import { countSubjects } from './subjects';
@@ -26,11 +27,12 @@ export function insertReplay(
   request: ReplayRequest,
   total: number,
   database: Database,
+  id: string = newId('rpl'),
 ): Promise<Row.Replay> {
   const createdAt = new Date();
   const ifEmpty = total === 0 && { isAllTaken: true, finishedAt: createdAt };
   return database.replay.create({
-    data: { id: newId('rpl'), workspaceId, action: request.action, request, total, createdAt, ...ifEmpty },
+    data: { id, workspaceId, action: request.action, request, total, createdAt, ...ifEmpty },
   });
 }
 
@@ -40,12 +42,18 @@ export async function previewReplay(tenant: Tenant, input: z.input<typeof replay
 }
 
 export async function startReplay(tenant: Tenant, input: z.input<typeof replayInput>): Promise<Replay> {
+  authorize(tenant, 'replay.start');
   const request = await parseRequest(tenant, input);
   const running = await db().replay.count({
     where: { workspaceId: tenant.workspaceId, isAllTaken: false, finishedAt: null },
   });
   if (running >= MOST_RUNNING) throw new Refusal(429, 'too_many_replays', { limit: MOST_RUNNING });
-  const row = await insertReplay(tenant, request, await countSubjects(tenant, request, db()), db());
+  const total = await countSubjects(tenant, request, db());
+  const id = newId('rpl');
+  const row = await audited(tenant, 'replay.start', id, (tx, note) => {
+    note({ action: request.action, total });
+    return insertReplay(tenant, request, total, tx, id);
+  });
   requestChores();
   return toReplay(row);
 }

@@ -1,9 +1,10 @@
 import { z } from 'zod';
-import { db, type Database } from '../platform/database';
+import { type Database } from '../platform/database';
 import { encrypt } from '../platform/encryption';
 import { newId, newToken } from '../platform/ids';
 import { oneOf, parseInput } from '../platform/input';
 import { PROVIDER_NAMES } from '../providers/providers';
+import { audited } from '../tenancy/audited';
 import type { Tenant } from '../tenancy/tenant';
 import { sourceFields, toSource, type SourceWithSecret } from './source';
 
@@ -14,19 +15,31 @@ export const createSourceInput = z.strictObject({
   provider: oneOf(PROVIDER_NAMES).default('omnibuy'),
 });
 
-export async function createSource(
-  { workspaceId }: Tenant,
+export async function insertSource(
+  tenant: Tenant,
+  id: string,
   input: z.input<typeof createSourceInput>,
-  database: Database = db(),
+  database: Database,
 ): Promise<SourceWithSecret> {
   const {
     secret = newToken(),
     toleranceSeconds = DEFAULT_TOLERANCE_SECONDS,
     ...fields
   } = parseInput(createSourceInput, input);
-  const id = newId('src');
   const row = await database.source.create({
-    data: { ...fields, id, workspaceId, toleranceSeconds, token: newToken(), secret: encrypt(secret, id) },
+    data: {
+      ...fields,
+      id,
+      workspaceId: tenant.workspaceId,
+      toleranceSeconds,
+      token: newToken(),
+      secret: encrypt(secret, id),
+    },
   });
-  return { ...toSource(row), secret };
+  return { ...toSource(tenant, row), secret };
+}
+
+export function createSource(tenant: Tenant, input: z.input<typeof createSourceInput>): Promise<SourceWithSecret> {
+  const id = newId('src');
+  return audited(tenant, 'source.create', id, (tx) => insertSource(tenant, id, input, tx));
 }

@@ -5,13 +5,14 @@ import { lineOfText } from '../platform/input';
 import { overlapEnd } from '../platform/rotating-secret';
 import { settings } from '../platform/settings';
 import { PROVIDER_NAMES, type ProviderName } from '../providers/providers';
+import { hasRole } from '../tenancy/roles';
 import type { Tenant } from '../tenancy/tenant';
 
 export const sourceSchema = z.object({
   id: z.string(),
   name: z.string(),
   provider: z.enum(PROVIDER_NAMES),
-  url: z.string().describe('The relay URL.'),
+  url: z.string().nullable().describe('The relay URL. Null for a viewer or a read-only key.'),
   toleranceSeconds: z.int().nullable().describe('Older events are held. Null turns the check off.'),
   idPath: z.string().nullable(),
   typePath: z.string().nullable(),
@@ -41,12 +42,12 @@ export const sourceFields = {
   timePath: bodyPath.nullable().optional(),
 };
 
-export function toSource(row: Row.Source): Source {
+export function toSource(tenant: Tenant, row: Row.Source): Source {
   return {
     id: row.id,
     name: row.name,
     provider: row.provider as ProviderName,
-    url: `${settings().RELEVO_URL}/in/${row.token}`,
+    url: hasRole(tenant, 'member') ? `${settings().RELEVO_URL}/in/${row.token}` : null,
     toleranceSeconds: row.toleranceSeconds,
     idPath: row.idPath,
     typePath: row.typePath,

@@ -1,8 +1,10 @@
 import { z } from 'zod';
-import { transaction, type Prisma, type Row } from '../platform/database';
+import type { Prisma, Row } from '../platform/database';
 import { newToken } from '../platform/ids';
 import { parseInput } from '../platform/input';
 import { overlapInput, rotatedSecrets } from '../platform/rotating-secret';
+import { audited } from '../tenancy/audited';
+import type { AuditedAction } from '../tenancy/audited-actions';
 import type { Tenant } from '../tenancy/tenant';
 import { reviseSources } from './revise-sources';
 import { findSourceRow, sourceFields, sourceSecret, toSource, type Source, type SourceWithSecret } from './source';
@@ -10,11 +12,16 @@ import { findSourceRow, sourceFields, sourceSecret, toSource, type Source, type 
 export const updateSourceInput = z.strictObject(sourceFields).partial();
 export const rotateSourceSecretInput = z.strictObject({ secret: sourceSecret.optional(), ...overlapInput });
 
-function change(tenant: Tenant, id: string, changesTo: (row: Row.Source) => Prisma.SourceUpdateInput): Promise<Source> {
-  return transaction(async (tx) => {
+function change(
+  tenant: Tenant,
+  action: AuditedAction,
+  id: string,
+  changesTo: (row: Row.Source) => Prisma.SourceUpdateInput,
+): Promise<Source> {
+  return audited(tenant, action, id, async (tx) => {
     await reviseSources(tenant, tx);
     const data = changesTo(await findSourceRow(tenant, id, tx));
-    return toSource(await tx.source.update({ where: { id }, data }));
+    return toSource(tenant, await tx.source.update({ where: { id }, data }));
   });
 }
 
@@ -25,7 +32,7 @@ export async function updateSource(
   input: z.input<typeof updateSourceInput>,
 ): Promise<Source> {
   const { secret, ...fields } = parseInput(updateSourceInput, input);
-  return change(tenant, id, (row) => ({ ...fields, ...(secret && rotatedSecrets(row, secret, 0)) }));
+  return change(tenant, 'source.update', id, (row) => ({ ...fields, ...(secret && rotatedSecrets(row, secret, 0)) }));
 }
 
 export async function rotateSourceSecret(
@@ -34,15 +41,18 @@ export async function rotateSourceSecret(
   input: z.input<typeof rotateSourceSecretInput>,
 ): Promise<SourceWithSecret> {
   const { secret = newToken(), overlap } = parseInput(rotateSourceSecretInput, input);
-  return { ...(await change(tenant, id, (row) => rotatedSecrets(row, secret, overlap))), secret };
+  return {
+    ...(await change(tenant, 'source.rotateSecret', id, (row) => rotatedSecrets(row, secret, overlap))),
+    secret,
+  };
 }
 
 /** For a relay URL that leaked. The old one answers 404 from now on. */
 export function replaceRelayUrl(tenant: Tenant, id: string): Promise<Source> {
-  return change(tenant, id, () => ({ token: newToken() }));
+  return change(tenant, 'source.replaceUrl', id, () => ({ token: newToken() }));
 }
 
 /** The row stays, so that its events remain readable and their deliveries can still be signed. */
 export async function deleteSource(tenant: Tenant, id: string): Promise<void> {
-  await change(tenant, id, () => ({ deletedAt: new Date() }));
+  await change(tenant, 'source.delete', id, () => ({ deletedAt: new Date() }));
 }

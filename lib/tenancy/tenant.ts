@@ -1,2 +1,15 @@
-/** Who is asking. Every function that touches a workspace's data takes this first, and scopes its queries by it. */
-export type Tenant = { workspaceId: string };
+import type { Role } from './roles';
+
+/** `name` is a user's address or a key's name. The audit log keeps it, so that it outlives them. */
+export type Actor = { type: 'user' | 'key'; id: string; name: string } | { type: 'operator' };
+
+/**
+ * Who is asking. Every function that touches a workspace's data takes this first, and scopes its queries by it.
+ * Background work has only a workspace's id, with which it reads what a viewer may.
+ */
+export type Tenant = { workspaceId: string; role?: Role; actor?: Actor };
+
+/** Whoever runs Relevo, at the command line. */
+export function asOperator(workspaceId: string): Tenant {
+  return { workspaceId, role: 'owner', actor: { type: 'operator' } };
+}

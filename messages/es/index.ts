@@ -1,4 +1,5 @@
 import accounts from './accounts.json';
+import audit from './audit.json';
 import deliveries from './deliveries.json';
 import done from './done.json';
 import endpoints from './endpoints.json';
@@ -15,6 +16,7 @@ import ui from './ui.json';
 
 export default {
   accounts,
+  audit,
   deliveries,
   done,
   endpoints,

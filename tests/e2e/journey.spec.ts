@@ -20,6 +20,7 @@ test('a merchant signs up, connects OmniBuy, adds an endpoint and mends a failed
     await expect(page.getByText('Copied')).toBeAttached();
     source.url = await page.evaluate(() => navigator.clipboard.readText());
     await confirm(page, 'Use OmniBuy’s secret', { Secret: `  ${source.secret} ` });
+    await button(page, 'Reveal: Secret').click();
     await expect(shown(page, 'Secret')).toHaveText(source.secret);
 
     expect((await sendWebhook(source, order({ id: 'early' }))).status).toBe(200);

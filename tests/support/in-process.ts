@@ -5,6 +5,7 @@ import { createEndpoint } from '@/lib/endpoints/create-endpoint';
 import { receiveWebhook } from '@/lib/ingest/receive-webhook';
 import { openDatabase } from '@/lib/platform/open-database';
 import { createSource } from '@/lib/sources/create-source';
+import { asOperator } from '@/lib/tenancy/tenant';
 import { freshDatabase } from './database';
 import { order, signature } from './omnibuy';
 import { PASSWORD } from './relevo';
@@ -34,7 +35,7 @@ export function useLibraryOnFakeClock(moreSettings = async () => ({})) {
     const quiet = { RELEVO_ALLOWED_NETWORKS: '127.0.0.0/8', RELEVO_LOG_LEVEL: 'error' };
     Object.assign(process.env, { DATABASE_URL: '' }, quiet, database.env, await moreSettings());
     close = await openDatabase('server');
-    context.tenant = await createAccount({ email: 'owner@example.com', password: PASSWORD });
+    context.tenant = asOperator((await createAccount({ email: 'owner@example.com', password: PASSWORD })).workspaceId);
     vi.useFakeTimers({ toFake: ['Date'] });
   });
   afterAll(async () => {

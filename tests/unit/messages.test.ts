@@ -5,6 +5,7 @@ import { DELIVERY_STATUSES } from '@/lib/deliveries/delivery';
 import { FAILURE_CAUSES } from '@/lib/egress/failure-causes';
 import { EVENT_STATUSES, HOLD_REASONS } from '@/lib/events/event';
 import { TRUST_BY_REASON } from '@/lib/ingest/rejection';
+import { AUDITED_ACTIONS } from '@/lib/tenancy/audited-actions';
 import en from '@/messages/en';
 import es from '@/messages/es';
 
@@ -33,6 +34,12 @@ test.each(Object.entries({ en, es }))('every file of messages/%s is loaded', (la
       .map((name) => `${name}.json`)
       .sort(),
   ).toEqual(files.sort());
+});
+
+test('every audited action has text', () => {
+  const groups = Object.entries(en.audit.action);
+  const named = groups.flatMap(([noun, verbs]) => Object.keys(verbs).map((verb) => `${noun}.${verb}`));
+  expect(named.sort()).toEqual(Object.keys(AUDITED_ACTIONS).sort());
 });
 
 test.each([

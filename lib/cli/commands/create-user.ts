@@ -2,6 +2,7 @@ import { createAccount, createAccountInput } from '../../auth/create-account';
 import { parseInput } from '../../platform/input';
 import { openDatabase } from '../../platform/open-database';
 import { createApiKey } from '../../tenancy/api-keys';
+import { asOperator } from '../../tenancy/tenant';
 import { readPassword } from '../read-password';
 
 export async function createUser({ email, json }: { email: string; json?: boolean }): Promise<void> {
@@ -9,7 +10,7 @@ export async function createUser({ email, json }: { email: string; json?: boolea
   const closeDatabase = await openDatabase('command');
   try {
     const { workspaceId } = await createAccount(account);
-    const apiKey = await createApiKey({ workspaceId }, 'Command line');
+    const apiKey = await createApiKey(asOperator(workspaceId), 'Command line');
     const text = `Created ${account.email}\nWorkspace: ${workspaceId}\nAPI key (shown only now): ${apiKey}`;
     console.log(json ? JSON.stringify({ workspaceId, apiKey }) : text);
   } finally {

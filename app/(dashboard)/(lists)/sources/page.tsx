@@ -20,7 +20,7 @@ export default async function SourcesPage(): Promise<ReactNode> {
       columns={[
         {
           header: t('logs.column.source'),
-          cell: ({ id, name, url }) => <RowLink href={`/sources/${id}`} title={name} detail={url} />,
+          cell: ({ id, name, url }) => <RowLink href={`/sources/${id}`} title={name} detail={url ?? undefined} />,
         },
         {
           header: t('sources.goesTo'),

@@ -1,0 +1,37 @@
+import type { Role } from './roles';
+
+/** All that can be done to a workspace, with the least role that may. Each has its text in messages/<language>/audit.json. */
+export const AUDITED_ACTIONS = {
+  'source.create': 'member',
+  'source.update': 'member',
+  'source.revealSecret': 'member',
+  'source.rotateSecret': 'member',
+  'source.replaceUrl': 'member',
+  'source.delete': 'member',
+
+  'endpoint.create': 'member',
+  'endpoint.update': 'member',
+  'endpoint.revealSecret': 'member',
+  'endpoint.rotateSecret': 'member',
+  'endpoint.pause': 'member',
+  'endpoint.resume': 'member',
+  'endpoint.test': 'member',
+  'endpoint.delete': 'member',
+
+  'event.release': 'member',
+  'event.send': 'member',
+
+  'delivery.retry': 'member',
+  'delivery.resend': 'member',
+
+  'rejection.recheck': 'member',
+  'rejection.send': 'member',
+  'rejection.dismiss': 'member',
+
+  'replay.start': 'member',
+  'replay.cancel': 'member',
+
+  'key.create': 'member',
+} as const satisfies Record<string, Role>;
+
+export type AuditedAction = keyof typeof AUDITED_ACTIONS;

@@ -1,0 +1,42 @@
+import { transaction, type Database } from '../platform/database';
+import { Refusal } from '../platform/errors';
+import { newId } from '../platform/ids';
+import { AUDITED_ACTIONS, type AuditedAction } from './audited-actions';
+import { hasRole, type Role } from './roles';
+import type { Tenant } from './tenant';
+
+/** Every role can read these, so they hold no secret. `name` is shown for the target. */
+export type AuditDetails = Record<string, string | number>;
+type Work<Result> = (tx: Database, note: (details: AuditDetails) => void) => Promise<Result>;
+
+export function requireRole(tenant: Tenant, role: Role): void {
+  if (!hasRole(tenant, role))
+    throw new Refusal(403, tenant.actor?.type === 'key' ? 'key_forbidden' : 'forbidden', { role });
+}
+
+/** `audited` does this itself. Call it earlier if something costly, or outside the transaction, comes first. */
+export function authorize(tenant: Tenant, action: AuditedAction): void {
+  requireRole(tenant, AUDITED_ACTIONS[action]);
+}
+
+/** Checks the role, then runs `work` in a transaction that also writes who did it. Every change and reveal goes through here. */
+export async function audited<Result>(
+  tenant: Tenant,
+  action: AuditedAction,
+  targetId: string,
+  work: Work<Result>,
+): Promise<Result> {
+  authorize(tenant, action);
+  const { workspaceId, actor } = tenant;
+  if (!actor) throw new Error(`Nobody is named for ${action}.`);
+  const who = { actorType: actor.type, ...('id' in actor && { actorId: actor.id, actorName: actor.name }) };
+
+  return transaction(async (tx) => {
+    const details: AuditDetails = {};
+    const result = await work(tx, (more) => Object.assign(details, more));
+    await tx.auditEntry.createMany({
+      data: { id: newId('aud'), workspaceId, ...who, action, targetId, details, createdAt: new Date() },
+    });
+    return result;
+  });
+}
