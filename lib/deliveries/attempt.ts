@@ -4,7 +4,7 @@ import { decrypt } from '../platform/encryption';
 import { validSecrets } from '../platform/rotating-secret';
 import { settings } from '../platform/settings';
 import type { Headers } from '../providers/provider';
-import { providerNamed } from '../providers/providers';
+import { providerOf } from '../providers/providers';
 import { standardHeaders } from '../providers/standard-signature';
 import { isLongEnough, type Claim } from './claim';
 import type { AttemptKind, DeliveryKey } from './delivery';
@@ -21,17 +21,18 @@ export type AttemptResult = DeliveryKey & {
 
 /** Only what describes the body and the provider's own headers are passed on. */
 function outgoingHeaders({ eventId, message, source, endpoint }: Claim, now: number): Headers {
-  const provider = providerNamed(source.provider);
+  const provider = providerOf(source);
   const headers: Headers = { 'user-agent': 'Relevo' };
   for (const name in message.headers) {
     const isPassedOn = name === 'content-type' || name === 'content-encoding' || provider.ownHeaders.test(name);
     if (isPassedOn) headers[name] = message.headers[name]!;
   }
+  const endpointSecrets = validSecrets(endpoint, now);
   return Object.assign(
     headers,
     endpoint.headers && openHeaders(endpoint),
-    provider.sign(message, decrypt(source.secret, source.id), now),
-    standardHeaders(eventId, message.body, validSecrets(endpoint, now), now),
+    standardHeaders(eventId, message.body, endpointSecrets, now),
+    provider.sign(message, decrypt(source.secret, source.id), now, endpointSecrets),
   );
 }
 

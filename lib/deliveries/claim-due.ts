@@ -98,7 +98,7 @@ const claim = hotStatement<Claimed>(
       SELECT json_object_agg(id, json_build_object('sourceId', source_id, 'headers', headers, 'body', encode(body, 'base64')))
       FROM event, LATERAL (SELECT * FROM payloads WHERE event_id = event.id LIMIT 1) payload),
     'sources', (
-      SELECT json_object_agg(id, json_build_object('id', id, 'provider', provider, 'secret', secret))
+      SELECT json_object_agg(id, json_build_object('id', id, 'provider', provider, 'hmac', hmac, 'secret', secret))
       FROM sources WHERE id = ANY(ARRAY(SELECT DISTINCT source_id FROM event))),
     'endpoints', (
       SELECT json_object_agg(id, json_build_object('id', id, 'url', url, 'headers', headers, 'secret', secret,

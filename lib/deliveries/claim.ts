@@ -24,7 +24,7 @@ export type Claim = Lane & {
   /** Another delivery may be waiting for this attempt to end. */
   holdsOthers: boolean;
   message: Message;
-  source: { id: string; provider: string; secret: string };
+  source: { id: string; provider: string; hmac: unknown; secret: string };
   endpoint: SealedSecrets & { url: string; headers: string | null };
 };
 

@@ -1,7 +1,7 @@
 import { db } from '../platform/database';
 import { JsonBody } from '../providers/json-body';
 import { messageOf } from '../providers/provider';
-import { providerNamed } from '../providers/providers';
+import { providerOf } from '../providers/providers';
 import { readTime } from '../providers/read-time';
 import { findSourceRow } from '../sources/source';
 import type { Tenant } from '../tenancy/tenant';
@@ -36,7 +36,7 @@ export async function inspectSource(tenant: Tenant, id: string): Promise<SourceI
   if (!payload) return null;
 
   const message = messageOf(payload);
-  const hasTime = providerNamed(source.provider).read(message, source).time !== undefined;
+  const hasTime = providerOf(source).read(message, source).time !== undefined;
   const suggestedTimePaths = hasTime ? [] : [...timePaths(new JsonBody(message.body).root)].slice(0, MAX_SUGGESTIONS);
   return { lastEventAt: event.receivedAt, hasTime, suggestedTimePaths };
 }

@@ -6,10 +6,11 @@ import { processWide } from '../platform/process-wide';
 import { readBody } from '../platform/read-body';
 import { settings } from '../platform/settings';
 import { TokenBuckets } from '../platform/token-buckets';
-import type { Headers } from '../providers/provider';
-import { providerNamed } from '../providers/providers';
-import { forgetRoute, routeOfToken, type Route } from '../sources/route';
+import type { Handshake, Headers, Message } from '../providers/provider';
+import { providerOf } from '../providers/providers';
+import { forgetRoute, isCurrent, routeOfToken, type Route } from '../sources/route';
 import { acceptEvent } from './accept-event';
+import { bodyLimitOf } from './body-limit';
 import { keepRejection } from './keep-rejection';
 import { MemoryClaim } from './memory-budget';
 import { newEvent } from './new-event';
@@ -39,15 +40,31 @@ async function knownRoute(token: string): Promise<Route> {
   return route;
 }
 
+/** Nothing is stored either way. A source that still awaits its secret takes the relay URL as proof enough. */
+async function shakeHands(
+  route: Route,
+  message: Message,
+  { isSigned, reply }: Handshake,
+): Promise<Answer | 'outdated'> {
+  if (!(await isCurrent(route))) return 'outdated';
+  const verdict = isSigned && !route.awaitsSecret ? verify(route, message, Date.now()) : 'valid';
+  if (verdict !== 'valid') throw new Refusal(401, 'invalid_signature', { verdict });
+  return { status: 200, body: reply };
+}
+
 async function judge(route: Route, headers: Headers, body: Buffer | { size: number }): Promise<Answer | 'outdated'> {
   const receivedAt = Date.now();
+  const provider = providerOf(route);
   if (!Buffer.isBuffer(body)) {
     const kept = await keepRejection({ route, reason: 'body_too_large', headers, size: body.size, receivedAt });
     if (kept === 'outdated') return kept;
-    throw new Refusal(413, 'body_too_large', { limit: settings().RELEVO_MAX_BODY_BYTES });
+    throw new Refusal(413, 'body_too_large', { limit: bodyLimitOf(provider) });
   }
 
   const message = { headers, body };
+  const handshake = provider.handshake?.(message);
+  if (handshake) return shakeHands(route, message, handshake);
+
   const verdict = verify(route, message, receivedAt);
   if (verdict !== 'valid') {
     const kept = await keepRejection({ route, reason: verdict, headers, body, size: body.length, receivedAt });
@@ -59,10 +76,11 @@ async function judge(route: Route, headers: Headers, body: Buffer | { size: numb
   const limit = settings().RELEVO_INGEST_RATE;
   if (!rates().take(route.workspaceId, limit, receivedAt)) throw new Refusal(429, 'rate_limited', { limit });
 
-  const facts = providerNamed(route.provider).read(message, route);
+  const facts = provider.read(message, route);
   const accepted = await acceptEvent(newEvent(route, message, facts, receivedAt));
   if (accepted === 'outdated') return accepted;
   if (accepted.holdReason) throw new Refusal(400, accepted.holdReason);
+  if (provider.needsEmptyAnswer?.(message)) return { status: 200, headers: { 'relevo-event-id': accepted.id } };
   return { status: 200, body: accepted.isDuplicate ? { id: accepted.id, duplicate: true } : { id: accepted.id } };
 }
 
@@ -78,7 +96,7 @@ export async function receiveWebhook(request: IncomingWebhook): Promise<Answer> 
     const headers = withoutCredentials(request.headers);
     const body = await readBody(request.body, {
       declaredSize: Number(headers['content-length'] ?? 0),
-      limit: settings().RELEVO_MAX_BODY_BYTES,
+      limit: bodyLimitOf(providerOf(route)),
       hasMemoryFor: (size) => memory!.growTo(size),
     });
     for (;;) {

@@ -2,7 +2,7 @@ import { hash } from 'node:crypto';
 import { db } from '../platform/database';
 import { found, Refusal } from '../platform/errors';
 import { messageOf } from '../providers/provider';
-import { providerNamed } from '../providers/providers';
+import { providerOf } from '../providers/providers';
 import { findSourceRow } from '../sources/source';
 import { audited, authorize } from '../tenancy/audited';
 import type { Tenant } from '../tenancy/tenant';
@@ -32,7 +32,7 @@ export async function recheckRejections(
       const message = messageOf(rejection);
       // The previous secret counts only while it is valid now: it may have been replaced because it leaked.
       if (verify(route, message, Date.now()) !== 'valid') continue;
-      const facts = providerNamed(route.provider).read(message, route);
+      const facts = providerOf(route).read(message, route);
       if ((await acceptEvent(newEvent(route, message, facts, rejection.receivedAt.getTime()))) === 'outdated')
         return 'outdated';
       recovered += (await db().rejection.deleteMany({ where: { id: rejection.id } })).count;
@@ -52,7 +52,7 @@ export async function sendRejectionOn(tenant: Tenant, id: string): Promise<{ eve
 
   const message = messageOf(rejection);
   const accepted = await withCurrentRoute(tenant, rejection.sourceId, (route) => {
-    const facts = { ...providerNamed(route.provider).read(message, route), time: undefined };
+    const facts = { ...providerOf(route).read(message, route), time: undefined };
     // Its id is taken. The digest makes a new one, which is the same however often the button is pressed.
     if (rejection.reason === 'duplicate_differs') facts.id = `${facts.id}#${hash('sha256', message.body).slice(0, 16)}`;
     return acceptEvent(newEvent(route, message, facts, Date.now()));

@@ -2,7 +2,7 @@ import { findEndpointRow } from '../endpoints/endpoint';
 import { decrypt } from '../platform/encryption';
 import { Refusal } from '../platform/errors';
 import { newId } from '../platform/ids';
-import { providerNamed, signed } from '../providers/providers';
+import { providerOf, signed } from '../providers/providers';
 import { audited } from '../tenancy/audited';
 import type { Tenant } from '../tenancy/tenant';
 import { acceptEvent } from './accept-event';
@@ -21,7 +21,7 @@ export async function sendTestEvent(tenant: Tenant, endpointId: string): Promise
   });
 
   const { id } = await withCurrentRoute(tenant, subscription.sourceId, (route) => {
-    const provider = providerNamed(route.provider);
+    const provider = providerOf(route);
     const facts = { id: newId('test'), type: TEST_TYPE };
     const now = Date.now();
     const message = signed(provider, provider.sample({ ...facts, now }), decrypt(route.secret, route.id));

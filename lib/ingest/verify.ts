@@ -1,10 +1,10 @@
 import { decrypt } from '../platform/encryption';
 import type { Message, Verdict } from '../providers/provider';
-import { providerNamed } from '../providers/providers';
+import { providerOf } from '../providers/providers';
 import type { Route } from '../sources/route';
 
 export function verify(route: Route, message: Message, receivedAt: number): Verdict | 'signature_previous_secret' {
-  const provider = providerNamed(route.provider);
+  const provider = providerOf(route);
   const verdict = provider.verify(message, decrypt(route.secret, route.id));
   if (verdict !== 'signature_wrong' || !route.previousSecret) return verdict;
   if (provider.verify(message, decrypt(route.previousSecret, route.id)) !== 'valid') return verdict;

@@ -1,7 +1,7 @@
 import type { Refusal } from './errors';
 
 /** A JSON answer that is not yet tied to a kind of server. */
-export type Answer = { status: number; body: object; headers?: Record<string, string> };
+export type Answer = { status: number; body?: object; headers?: Record<string, string> };
 
 const RETRY_AFTER_SECONDS: Record<number, string> = { 429: '1', 503: '5', 507: '300' };
 
@@ -11,5 +11,5 @@ export function answerOf({ status, code, message }: Refusal): Answer {
 }
 
 export function toResponse({ status, body, headers }: Answer): Response {
-  return Response.json(body, { status, headers });
+  return body ? Response.json(body, { status, headers }) : new Response(null, { status, headers });
 }

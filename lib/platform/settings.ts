@@ -5,6 +5,8 @@ import { durationSchema } from './duration';
 import { SetupError } from './errors';
 import { processWide } from './process-wide';
 
+export const DEFAULT_MAX_BODY_BYTES = 10 * 2 ** 20;
+
 const expected = (form: string): { error: string } => ({ error: `expected ${form}` });
 
 function wholeNumber(min: number, max: number): z.ZodType<number, string> {
@@ -62,7 +64,7 @@ const fields = z.object({
     .refine((delays) => delays.length >= 1 && delays.length <= 50, expected('from 1 to 50 durations'))
     .prefault('1m,5m,30m,2h,24h'),
   RELEVO_DELIVERY_TIMEOUT: durationSchema('10ms', '2m').prefault('10s'),
-  RELEVO_MAX_BODY_BYTES: wholeNumber(1024, 50 * 2 ** 20).default(10 * 2 ** 20),
+  RELEVO_MAX_BODY_BYTES: wholeNumber(1024, 50 * 2 ** 20).default(DEFAULT_MAX_BODY_BYTES),
   RELEVO_MAX_STORED_BYTES: wholeNumber(1024, Number.MAX_SAFE_INTEGER).default(50 * 2 ** 30),
   RELEVO_INGEST_RATE: wholeNumber(1, 10_000_000).default(10_000),
   SMTP_URL: z

@@ -1,22 +1,12 @@
-import { createHmac, timingSafeEqual } from 'node:crypto';
+import { bodySignature, Digest } from './digest';
 import { JsonBody } from './json-body';
-import type { Provider } from './provider';
+import { jsonMessage, type Provider } from './provider';
 import { readTime } from './read-time';
 
-const SIGNATURE_HEADER = 'x-omnibuy-signature';
-
-const digest = (body: Buffer, secret: string): Buffer => createHmac('sha256', secret).update(body).digest();
-
 export const omnibuy: Provider = {
+  ...bodySignature('X-OmniBuy-Signature', new Digest('sha256', 'hex', 'sha256=')),
   ownHeaders: /^x-omnibuy-/,
-
-  verify({ headers, body }, secret) {
-    const header = headers[SIGNATURE_HEADER];
-    if (!header) return 'signature_missing';
-    const hex = /^\s*sha256=([0-9a-f]{64})\s*$/i.exec(header)?.[1];
-    if (!hex) return 'signature_malformed';
-    return timingSafeEqual(Buffer.from(hex, 'hex'), digest(body, secret)) ? 'valid' : 'signature_wrong';
-  },
+  takesPaths: true,
 
   read({ body }, { idPath, typePath, timePath }) {
     const json = new JsonBody(body);
@@ -27,12 +17,10 @@ export const omnibuy: Provider = {
     };
   },
 
-  sign: ({ body }, secret) => ({ [SIGNATURE_HEADER]: `sha256=${digest(body, secret).toString('hex')}` }),
-
+  sampleType: 'order.created',
   sample({ id, type, now }) {
     const order = { order_id: 'ord_sample', total_cents: 15990, currency: 'MXN' };
     const data = type.startsWith('order.') ? order : {};
-    const body = Buffer.from(JSON.stringify({ id, type, timestamp: new Date(now).toISOString(), data }));
-    return { headers: { 'content-type': 'application/json' }, body };
+    return jsonMessage({ id, type, timestamp: new Date(now).toISOString(), data });
   },
 };

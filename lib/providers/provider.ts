@@ -4,24 +4,48 @@ export type Message = { headers: Headers; body: Buffer };
 
 export type Verdict = 'valid' | 'signature_missing' | 'signature_malformed' | 'signature_wrong';
 
-/** What a message says of itself. `time` is in milliseconds. */
+/** What a message says of itself. `time` is in milliseconds, and an old one gets the event held. */
 export type Facts = { id?: string; type?: string; time?: number | 'unreadable' };
 
 /** Dotted paths into the body, where a source overrides its provider's. */
 export type FieldPaths = { idPath: string | null; typePath: string | null; timePath: string | null };
 
+/** A request that only tries the URL. `reply` is the JSON that it expects, if any. */
+export type Handshake = { isSigned: boolean; reply?: object };
+
+export type SampleEvent = { id: string; type: string; now: number };
+
 export type Provider = {
+  /** For people: the signature header's name, and the form of its value, such as `sha256=<64 hex>`. */
+  signature: { header: string; form: string };
   verify(message: Message, secret: string): Verdict;
   read(message: Message, paths: FieldPaths): Facts;
-  /** The headers that make the message valid as of `now`. */
-  sign(message: Message, secret: string, now: number): Headers;
+  /** The headers that make the message valid as of `now`. A scheme that shares our headers also signs for the endpoint. */
+  sign(message: Message, secret: string, now: number, endpointSecrets?: string[]): Headers;
   /** Matches the provider's own headers, which are passed on to endpoints. */
-  ownHeaders: RegExp;
+  ownHeaders: Pick<RegExp, 'test'>;
   /** An unsigned message as the provider would send it. */
-  sample(event: { id: string; type: string; now: number }): Message;
+  sample(event: SampleEvent): Message;
+  sampleType: string;
+
+  /** Where the provider makes the secret: the form it has, and a maker of stand-ins for the time until it is pasted. */
+  issuedSecret?: { form: RegExp; standIn(): string };
+  /** A source may name `FieldPaths`. */
+  takesPaths?: boolean;
+  /** Nothing in a message tells when it was sent. */
+  isTimeless?: boolean;
+  /** The provider's own limit, where that is above our default. */
+  maxBodyBytes?: number;
+  handshake?(message: Message): Handshake | undefined;
+  /** The provider would act on the body of our answer. */
+  needsEmptyAnswer?(message: Message): boolean;
 };
 
 /** From the columns of a payload or a rejection. */
 export function messageOf(stored: { headers: string; body: Uint8Array | null }): Message {
   return { headers: JSON.parse(stored.headers) as Headers, body: Buffer.from(stored.body ?? []) };
+}
+
+export function jsonMessage(body: object, headers?: Headers): Message {
+  return { headers: { 'content-type': 'application/json', ...headers }, body: Buffer.from(JSON.stringify(body)) };
 }

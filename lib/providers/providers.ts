@@ -1,13 +1,24 @@
+import { github } from './github';
+import { hmac } from './hmac';
+import type { HmacSettings } from './hmac-settings';
 import { omnibuy } from './omnibuy';
 import type { Message, Provider } from './provider';
+import { shopify } from './shopify';
+import { slack } from './slack';
+import { standardWebhooks } from './standard-webhooks';
+import { stripe } from './stripe';
 
-const PROVIDERS = { omnibuy } satisfies Record<string, Provider>;
+const PROVIDERS = { omnibuy, stripe, shopify, github, slack, 'standard-webhooks': standardWebhooks, hmac };
 
 export type ProviderName = keyof typeof PROVIDERS;
 export const PROVIDER_NAMES = Object.keys(PROVIDERS) as ProviderName[];
 
-export function providerNamed(name: string): Provider {
-  return PROVIDERS[name as ProviderName];
+/** The columns of a source that say how its requests are signed. */
+export type ProviderChoice = { provider: string; hmac: unknown };
+
+export function providerOf(source: ProviderChoice): Provider {
+  const provider = PROVIDERS[source.provider as ProviderName];
+  return typeof provider === 'function' ? provider(source.hmac as HmacSettings) : provider;
 }
 
 export function signed(provider: Provider, message: Message, secret: string): Message {

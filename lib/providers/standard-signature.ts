@@ -1,18 +1,22 @@
-import { createHmac, randomBytes } from 'node:crypto';
+import { randomBytes } from 'node:crypto';
+import { Digest, unixSeconds } from './digest';
 import type { Headers } from './provider';
 
 const PREFIX = 'whsec_';
+
+export const standardDigest = new Digest('sha256', 'base64', 'v1,');
 
 export function newStandardSecret(): string {
   return PREFIX + randomBytes(32).toString('base64');
 }
 
+export function standardKey(secret: string): Buffer {
+  return Buffer.from(secret.startsWith(PREFIX) ? secret.slice(PREFIX.length) : secret, 'base64');
+}
+
 /** Standard Webhooks headers, with one signature for each secret. */
 export function standardHeaders(id: string, body: Buffer, secrets: string[], now: number): Headers {
-  const timestamp = String(Math.floor(now / 1000));
-  const signatures = secrets.map((secret) => {
-    const key = Buffer.from(secret.slice(PREFIX.length), 'base64');
-    return `v1,${createHmac('sha256', key).update(`${id}.${timestamp}.`).update(body).digest('base64')}`;
-  });
+  const timestamp = unixSeconds(now);
+  const signatures = secrets.map((secret) => standardDigest.write(standardKey(secret), body, `${id}.${timestamp}.`));
   return { 'webhook-id': id, 'webhook-timestamp': timestamp, 'webhook-signature': signatures.join(' ') };
 }

@@ -7,9 +7,9 @@ const RELAY_PATH = /^\/in\/([^/?]*)\/?(\?|$)/;
 
 async function relay(token: string, request: IncomingMessage, response: ServerResponse): Promise<void> {
   const answer = await receiveWebhook({ method: request.method!, token, headers: request.headers, body: request });
-  const json = JSON.stringify(answer.body);
+  const json = answer.body ? JSON.stringify(answer.body) : '';
   response.writeHead(answer.status, {
-    'content-type': 'application/json',
+    'content-type': json ? 'application/json' : 'text/plain',
     'content-length': Buffer.byteLength(json),
     ...answer.headers,
   });

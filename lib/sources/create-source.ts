@@ -3,9 +3,10 @@ import { type Database } from '../platform/database';
 import { encrypt } from '../platform/encryption';
 import { newId, newToken } from '../platform/ids';
 import { oneOf, parseInput } from '../platform/input';
-import { PROVIDER_NAMES } from '../providers/providers';
+import { PROVIDER_NAMES, providerOf } from '../providers/providers';
 import { audited } from '../tenancy/audited';
 import type { Tenant } from '../tenancy/tenant';
+import { checkProviderFields } from './provider-fields';
 import { sourceFields, toSource, type SourceWithSecret } from './source';
 
 const DEFAULT_TOLERANCE_SECONDS = 300;
@@ -21,11 +22,11 @@ export async function insertSource(
   input: z.input<typeof createSourceInput>,
   database: Database,
 ): Promise<SourceWithSecret> {
-  const {
-    secret = newToken(),
-    toleranceSeconds = DEFAULT_TOLERANCE_SECONDS,
-    ...fields
-  } = parseInput(createSourceInput, input);
+  const { toleranceSeconds = DEFAULT_TOLERANCE_SECONDS, ...given } = parseInput(createSourceInput, input);
+  const hmac = checkProviderFields({ provider: given.provider, hmac: null }, given);
+  const { issuedSecret } = providerOf({ ...given, hmac });
+  const secret = given.secret ?? issuedSecret?.standIn() ?? newToken();
+  const fields = { ...given, hmac, awaitsSecret: Boolean(issuedSecret && !given.secret) };
   const row = await database.source.create({
     data: {
       ...fields,

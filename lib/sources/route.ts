@@ -33,6 +33,11 @@ export async function routeOfToken(token: string): Promise<Route | undefined> {
   return routes().get(token) ?? (/^[0-9a-f]{48}$/.test(token) ? routes().fetch(token) : undefined);
 }
 
+/** For an answer that involves no write, which would otherwise notice an outdated route. */
+export async function isCurrent({ id, revision }: Route): Promise<boolean> {
+  return (await db().source.count({ where: { id, revision } })) > 0;
+}
+
 export function forgetRoute(route: Route): void {
   if (routes().peek(route.token) === route) routes().delete(route.token);
 }

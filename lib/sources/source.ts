@@ -4,6 +4,7 @@ import { found } from '../platform/errors';
 import { lineOfText } from '../platform/input';
 import { overlapEnd } from '../platform/rotating-secret';
 import { settings } from '../platform/settings';
+import { hmacInput, hmacSettingsSchema, type HmacSettings } from '../providers/hmac-settings';
 import { PROVIDER_NAMES, type ProviderName } from '../providers/providers';
 import { hasRole } from '../tenancy/roles';
 import type { Tenant } from '../tenancy/tenant';
@@ -17,6 +18,8 @@ export const sourceSchema = z.object({
   idPath: z.string().nullable(),
   typePath: z.string().nullable(),
   timePath: z.string().nullable(),
+  hmac: hmacSettingsSchema.nullable(),
+  awaitsSecret: z.boolean().describe('The provider issues the secret, and it has not been given yet.'),
   previousSecretExpiresAt: z.date().nullable(),
   createdAt: z.date(),
 });
@@ -40,6 +43,7 @@ export const sourceFields = {
   idPath: bodyPath.nullable().optional(),
   typePath: bodyPath.nullable().optional(),
   timePath: bodyPath.nullable().optional(),
+  hmac: hmacInput.optional().describe('For the provider hmac. What is left out stays as it is.'),
 };
 
 export function toSource(tenant: Tenant, row: Row.Source): Source {
@@ -52,6 +56,8 @@ export function toSource(tenant: Tenant, row: Row.Source): Source {
     idPath: row.idPath,
     typePath: row.typePath,
     timePath: row.timePath,
+    hmac: row.hmac as HmacSettings | null,
+    awaitsSecret: row.awaitsSecret,
     previousSecretExpiresAt: overlapEnd(row),
     createdAt: row.createdAt,
   };

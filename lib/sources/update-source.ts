@@ -1,11 +1,14 @@
 import { z } from 'zod';
 import type { Prisma, Row } from '../platform/database';
+import { Refusal } from '../platform/errors';
 import { newToken } from '../platform/ids';
 import { parseInput } from '../platform/input';
 import { overlapInput, rotatedSecrets } from '../platform/rotating-secret';
+import { providerOf } from '../providers/providers';
 import { audited } from '../tenancy/audited';
 import type { AuditedAction } from '../tenancy/audited-actions';
 import type { Tenant } from '../tenancy/tenant';
+import { checkProviderFields } from './provider-fields';
 import { reviseSources } from './revise-sources';
 import { findSourceRow, sourceFields, sourceSecret, toSource, type Source, type SourceWithSecret } from './source';
 
@@ -25,6 +28,10 @@ function change(
   });
 }
 
+function withSecret(row: Row.Source, secret: string, overlapMs: number): Prisma.SourceUpdateInput {
+  return { ...rotatedSecrets(row, secret, overlapMs), awaitsSecret: false };
+}
+
 /** A secret given here replaces the old one at once. */
 export async function updateSource(
   tenant: Tenant,
@@ -32,7 +39,11 @@ export async function updateSource(
   input: z.input<typeof updateSourceInput>,
 ): Promise<Source> {
   const { secret, ...fields } = parseInput(updateSourceInput, input);
-  return change(tenant, 'source.update', id, (row) => ({ ...fields, ...(secret && rotatedSecrets(row, secret, 0)) }));
+  return change(tenant, 'source.update', id, (row) => ({
+    ...fields,
+    hmac: checkProviderFields(row, { ...fields, secret }),
+    ...(secret && withSecret(row, secret, 0)),
+  }));
 }
 
 export async function rotateSourceSecret(
@@ -40,11 +51,15 @@ export async function rotateSourceSecret(
   id: string,
   input: z.input<typeof rotateSourceSecretInput>,
 ): Promise<SourceWithSecret> {
-  const { secret = newToken(), overlap } = parseInput(rotateSourceSecretInput, input);
-  return {
-    ...(await change(tenant, 'source.rotateSecret', id, (row) => rotatedSecrets(row, secret, overlap))),
-    secret,
-  };
+  const { secret: given, overlap } = parseInput(rotateSourceSecretInput, input);
+  const secret = given ?? newToken();
+  const source = await change(tenant, 'source.rotateSecret', id, (row) => {
+    // A secret of our making could not be entered at such a provider, whose events would be rejected after the overlap.
+    if (!given && providerOf(row).issuedSecret) throw new Refusal(422, 'missing_field', { field: 'secret' });
+    checkProviderFields(row, { secret });
+    return withSecret(row, secret, overlap);
+  });
+  return { ...source, secret };
 }
 
 /** For a relay URL that leaked. The old one answers 404 from now on. */

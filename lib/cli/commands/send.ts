@@ -3,9 +3,27 @@ import { buffer } from 'node:stream/consumers';
 import { z } from 'zod';
 import { SetupError } from '../../platform/errors';
 import { newId } from '../../platform/ids';
-import { providerNamed, signed } from '../../providers/providers';
+import { oneOf, parseInput } from '../../platform/input';
+import { hmacInput } from '../../providers/hmac-settings';
+import type { Provider } from '../../providers/provider';
+import { PROVIDER_NAMES, providerOf, signed } from '../../providers/providers';
+import { checkProviderFields } from '../../sources/provider-fields';
 
-type Options = { secret: string; type: string; file?: string; contentType: string; json?: boolean };
+type Options = {
+  provider: string;
+  hmac?: string;
+  secret: string;
+  type?: string;
+  file?: string;
+  contentType: string;
+  json?: boolean;
+};
+
+const providerInput = z.object({
+  provider: oneOf(PROVIDER_NAMES),
+  hmac: hmacInput.optional(),
+  secret: z.string().trim(),
+});
 
 const relayAnswer = z.union([
   z.object({ id: z.string().startsWith('evt_'), duplicate: z.boolean().optional() }),
@@ -18,8 +36,22 @@ function failure(doing: string): (error: Error) => never {
   };
 }
 
-export async function send(url: string, { secret, type, file, contentType, json }: Options): Promise<void> {
-  const provider = providerNamed('omnibuy');
+function hmacOption(text: string): unknown {
+  try {
+    return text.includes('{') ? JSON.parse(text) : { preset: text };
+  } catch (error) {
+    return failure('read --hmac as JSON')(error as Error);
+  }
+}
+
+function chosenProvider(options: Options): Provider {
+  const given = parseInput(providerInput, { ...options, hmac: options.hmac && hmacOption(options.hmac) });
+  return providerOf({ ...given, hmac: checkProviderFields({ ...given, hmac: null }, given) });
+}
+
+export async function send(url: string, options: Options): Promise<void> {
+  const provider = chosenProvider(options);
+  const { secret, type = provider.sampleType, file, contentType, json } = options;
   const message = provider.sample({ id: newId('sample'), type, now: Date.now() });
   message.headers['content-type'] = contentType;
   if (file)
@@ -28,7 +60,13 @@ export async function send(url: string, { secret, type, file, contentType, json 
   const { headers, body } = signed(provider, message, secret.trim());
   const request = { method: 'POST', headers, body: new Uint8Array(body), signal: AbortSignal.timeout(60_000) };
   const response = await fetch(url.trim(), { ...request, redirect: 'manual' }).catch(failure('reach the relay URL'));
-  const answer = relayAnswer.safeParse(await response.json().catch(() => undefined)).data;
+  if (response.ok && provider.handshake?.(message)) {
+    return console.log(
+      json ? JSON.stringify({ status: response.status }) : 'Answered as a handshake, without an event',
+    );
+  }
+  const said = await response.json().catch(() => ({ id: response.headers.get('relevo-event-id') }));
+  const answer = relayAnswer.safeParse(said).data;
   if (!answer) throw new SetupError(`That address answered ${response.status}, but not as a relay URL does.`);
 
   if (json) console.log(JSON.stringify({ status: response.status, ...answer }));

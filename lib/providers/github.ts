@@ -1,0 +1,24 @@
+import { bodySignature, Digest } from './digest';
+import { jsonMessage, type Provider } from './provider';
+
+const current = bodySignature('X-Hub-Signature-256', new Digest('sha256', 'hex', 'sha256='));
+const legacy = bodySignature('X-Hub-Signature', new Digest('sha1', 'hex', 'sha1='));
+
+export const github: Provider = {
+  ...current,
+  ownHeaders: /^(x-github-|user-agent$)/,
+  isTimeless: true,
+  maxBodyBytes: 25 * 2 ** 20,
+
+  read: ({ headers }) => ({ id: headers['x-github-delivery'] || undefined, type: headers['x-github-event'] }),
+
+  // SHA-1 is never accepted, but older handlers still check it.
+  sign: (message, secret, now) => ({ ...current.sign(message, secret, now), ...legacy.sign(message, secret, now) }),
+
+  sampleType: 'ping',
+  sample: ({ id, type }) =>
+    jsonMessage(
+      { zen: 'This is a sample.' },
+      { 'x-github-delivery': id, 'x-github-event': type, 'user-agent': 'GitHub-Hookshot/relevo-sample' },
+    ),
+};

@@ -1,0 +1,1 @@
+ALTER TABLE "sources" ADD COLUMN "hmac" JSONB, ADD COLUMN "awaits_secret" BOOLEAN NOT NULL DEFAULT false;
