@@ -5,7 +5,15 @@ import { IfAllowed } from '../ui/access';
 import { Card } from '../ui/card';
 import { FormDialog } from '../ui/form-dialog';
 
-export function DeleteCard({ of, id, action }: { of: 'sources' | 'endpoints'; id: string; action: Action }): ReactNode {
+export function DeleteCard({
+  of,
+  id,
+  action,
+}: {
+  of: 'sources' | 'endpoints' | 'events';
+  id: string;
+  action: Action;
+}): ReactNode {
   const t = useTranslations(`${of}.delete`);
   const dialog = (
     <FormDialog isDestructive label={t('label')} description={`${t('text')} ${t('final')}`} action={action} id={id} />

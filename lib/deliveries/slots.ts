@@ -6,6 +6,8 @@ export const SLOT_LIMITS = { endpoint: 128, workspace: 512, instance: 2048 };
 const GUARANTEED = 2;
 /** Where that guarantee ends, or one workspace's many endpoints or large bodies could fill the instance. */
 const CEILINGS = { workspace: SLOT_LIMITS.workspace * 2, instance: SLOT_LIMITS.instance * 1.5 };
+/** Beyond the instance's ceiling there is room only for workspaces that hold fewer than these, up to this total. */
+const LAST_RESORT = { workspace: 8, instance: SLOT_LIMITS.instance * 3 };
 const BYTES_PER_SLOT = 64 * 1024;
 
 /** A large body takes more slots, so the limits bound memory as well as connections. */
@@ -23,7 +25,9 @@ export class Slots {
   room({ endpointId, workspaceId }: Lane): number {
     const byEndpoint = this.held.get(endpointId) ?? 0;
     const byWorkspace = this.held.get(workspaceId) ?? 0;
-    if (this.total >= CEILINGS.instance || byWorkspace >= CEILINGS.workspace) return 0;
+    // The ceiling falls as the instance fills, so that workspaces that hang together still leave some.
+    const ceiling = Math.min(CEILINGS.workspace, (CEILINGS.instance - this.total) / 2);
+    if (this.total >= LAST_RESORT.instance || byWorkspace >= Math.max(ceiling, LAST_RESORT.workspace)) return 0;
     const share = Math.min(
       SLOT_LIMITS.endpoint - byEndpoint,
       Math.ceil((SLOT_LIMITS.workspace - byWorkspace - byEndpoint) / 2),

@@ -6,6 +6,7 @@ import { parseInput } from '../platform/input';
 import { newStandardSecret } from '../providers/standard-signature';
 import { reviseSources } from '../sources/revise-sources';
 import { audited, authorize } from '../tenancy/audited';
+import { checkRoomFor } from '../tenancy/check-room';
 import type { Tenant } from '../tenancy/tenant';
 import { sealHeaders } from './custom-headers';
 import { endpointFields, subscriptionsTo, toEndpoint, withRelations, type EndpointWithSecret } from './endpoint';
@@ -23,6 +24,7 @@ export async function createEndpoint(
   const secret = newStandardSecret();
 
   return audited(tenant, 'endpoint.create', id, async (tx) => {
+    await checkRoomFor(tenant, 'endpoint', tx);
     await reviseSources(tenant, tx);
     const subscriptions = { create: await subscriptionsTo(tenant, sourceIds, tx) };
     const row = await tx.endpoint.create({

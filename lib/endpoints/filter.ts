@@ -68,6 +68,8 @@ function difference(one: string, other: string): number {
 }
 
 function holds({ path, operator, value }: Condition, json: JsonBody): boolean {
+  // An event is never passed over for what could not be read.
+  if (!json.mayCompare(path)) return true;
   const found = json.valueAt(path);
   if (isOneOf(PRESENCE_OPERATORS, operator)) return (found != null) === (operator === 'exists');
 

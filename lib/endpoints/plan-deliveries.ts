@@ -37,7 +37,8 @@ export function planDeliveries(
       continue;
     }
     plan.endpoints.push(endpoint);
-    const key = endpoint.orderingKey && json().literalAt(endpoint.orderingKey);
+    const key =
+      endpoint.orderingKey && json().mayCompare(endpoint.orderingKey) && json().literalAt(endpoint.orderingKey);
     if (key) (plan.orderKeys ??= {})[endpoint.id] = storableKey(key);
   }
   return plan;

@@ -11,10 +11,10 @@ export type Acceptance = { id: string; isDuplicate: boolean; holdReason: HoldRea
 export async function acceptEvent(event: NewEvent): Promise<Acceptance | 'outdated'> {
   const result = await commitEvent(event);
   if (result === 'outdated') return result;
-  if (result === 'full') throw new Refusal(507, 'storage_full');
   if (result === 'inserted') return { id: event.id, isDuplicate: false, holdReason: event.holdReason };
 
   const original = await countDuplicate(event);
+  if (!original && result === 'full') throw new Refusal(507, 'storage_full');
   if (!original) return acceptEvent(event);
   if (!original.hasSameBody) {
     const { route, message, receivedAt } = event;

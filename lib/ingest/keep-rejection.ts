@@ -1,10 +1,15 @@
-import { transaction, type Database } from '../platform/database';
+import { db, transaction, type Database } from '../platform/database';
 import { groupCommit } from '../platform/group-commit';
 import { newId } from '../platform/ids';
 import { processWide } from '../platform/process-wide';
+import { TokenBuckets } from '../platform/token-buckets';
 import type { Headers } from '../providers/provider';
 import type { Route } from '../sources/route';
 import { REJECTION_BUDGETS, TRUST_BY_REASON, type RejectionReason } from './rejection';
+
+/** For each class, a workspace can write this many sources' budgets at once, and then one in each of these periods. */
+const BUDGETS_AT_ONCE = 2;
+const REFILL_SECONDS = 60;
 
 export type NewRejection = {
   route: Route;
@@ -30,37 +35,54 @@ function trimToBudget(sourceId: string, trust: keyof typeof REJECTION_BUDGETS, t
       FOR UPDATE SKIP LOCKED)`;
 }
 
-function write(rejections: NewRejection[]): Promise<('kept' | 'outdated')[]> {
-  return transaction(async (tx) => {
-    const where = { id: { in: rejections.map(({ route }) => route.id) } };
-    const sources = await tx.source.findMany({ where, select: { id: true, revision: true } });
-    const isCurrent = ({ route }: NewRejection): boolean =>
-      sources.some(({ id, revision }) => id === route.id && revision === route.revision);
-
-    const data = rejections.filter(isCurrent).map(({ route, headers, body, size, receivedAt, ...rest }) => ({
-      ...rest,
-      id: newId('rej', receivedAt),
-      workspaceId: route.workspaceId,
-      sourceId: route.id,
-      trust: TRUST_BY_REASON[rest.reason],
-      headers: JSON.stringify(headers),
-      body: body && new Uint8Array(body),
-      size: Math.min(size, 2 ** 31 - 1),
-      receivedAt: new Date(receivedAt),
-    }));
-    await tx.rejection.createMany({ data });
-    for (const { sourceId, trust } of new Map(data.map((row) => [row.sourceId + row.trust, row])).values()) {
-      await trimToBudget(sourceId, trust, tx);
-    }
-    return rejections.map((rejection) => (isCurrent(rejection) ? 'kept' : 'outdated'));
-  });
+async function insert(rejections: NewRejection[], tx: Database): Promise<void> {
+  const data = rejections.map(({ route, headers, body, size, receivedAt, ...rest }) => ({
+    ...rest,
+    id: newId('rej', receivedAt),
+    workspaceId: route.workspaceId,
+    sourceId: route.id,
+    trust: TRUST_BY_REASON[rest.reason],
+    headers: JSON.stringify(headers),
+    body: body && new Uint8Array(body),
+    size: Math.min(size, 2 ** 31 - 1),
+    receivedAt: new Date(receivedAt),
+  }));
+  await tx.rejection.createMany({ data });
+  for (const { sourceId, trust } of new Map(data.map((row) => [row.sourceId + row.trust, row])).values()) {
+    await trimToBudget(sourceId, trust, tx);
+  }
 }
 
-const commits = processWide('rejections', () =>
-  groupCommit({ write, sizeOf: ({ body }) => 16 * 1024 + (body?.length ?? 0), maxSize: 4 * 2 ** 20 }),
-);
+async function areCurrent(routes: Route[]): Promise<boolean[]> {
+  const where = { id: { in: [...new Set(routes.map(({ id }) => id))] } };
+  const sources = await db().source.findMany({ where, select: { id: true, revision: true } });
+  const revisions = new Map(sources.map(({ id, revision }) => [id, revision]));
+  return routes.map(({ id, revision }) => revisions.get(id) === revision);
+}
+
+async function write(rejections: NewRejection[]): Promise<void[]> {
+  await transaction((tx) => insert(rejections, tx));
+  return [];
+}
+
+const shared = processWide('rejections', () => ({
+  isCurrent: groupCommit({ write: areCurrent, sizeOf: () => 1, maxSize: 5000 }),
+  commit: groupCommit({ write, sizeOf: ({ body }) => 16 * 1024 + (body?.length ?? 0), maxSize: 4 * 2 ** 20 }),
+  allowances: new TokenBuckets(),
+}));
+
+/** A flood is answered but not written down. A repeat with other bytes always is, since its sender is told 200. */
+function isWithinAllowance({ route, reason, body, receivedAt }: NewRejection): boolean {
+  if (reason === 'duplicate_differs') return true;
+  const trust = TRUST_BY_REASON[reason];
+  const { count, bytes } = REJECTION_BUDGETS[trust];
+  const cost = Math.max(1, ((body?.length ?? 0) * count) / bytes);
+  const burst = count * BUDGETS_AT_ONCE;
+  return shared().allowances.take(route.workspaceId + trust, count / REFILL_SECONDS, receivedAt, { burst, cost });
+}
 
 /** `outdated`: the source changed since its route was read, so the request must be judged again. */
-export function keepRejection(rejection: NewRejection): Promise<'kept' | 'outdated'> {
-  return commits()(rejection);
+export async function keepRejection(rejection: NewRejection): Promise<'outdated' | undefined> {
+  if (!(await shared().isCurrent(rejection.route))) return 'outdated';
+  if (isWithinAllowance(rejection)) await shared().commit(rejection);
 }

@@ -1,3 +1,4 @@
+import { SECOND } from '../platform/duration';
 import { processWide } from '../platform/process-wide';
 
 const MIB = 2 ** 20;
@@ -7,32 +8,67 @@ const RESERVE = 32 * MIB;
 const SMALL = MIB / 4;
 /** What a request costs besides its body. */
 const OVERHEAD = 8 * 1024;
+const SLOW_UPLOAD = 2 * SECOND;
 
-const usage = processWide('ingestMemory', () => ({ total: 0, byWorkspace: new Map<string, number>() }));
+const usage = processWide('ingestMemory', () => ({
+  total: 0,
+  byWorkspace: new Map<string, number>(),
+  /** The bodies that are still arriving, oldest first, each with the function that refuses it. */
+  uploads: new Map<MemoryClaim, () => void>(),
+}));
 
-/** One request's part of the memory for bodies that are not yet on disk. No workspace gets more than half. */
+const heldBy = (workspaceId: string): number => usage().byWorkspace.get(workspaceId) ?? 0;
+
+/**
+ * One request's part of the memory for bodies that are not yet on disk. No workspace gets more than half. An unfinished
+ * upload has shown no signature, so when memory is short it gives way if it is slow or its workspace holds more.
+ */
 export class MemoryClaim {
   private bytes = 0;
+  private readonly startedAt = Date.now();
 
   constructor(private readonly workspaceId: string) {}
 
-  growTo(bodyBytes: number): boolean {
+  growTo(bodyBytes: number, refuse: () => void): boolean {
     const more = bodyBytes + OVERHEAD - this.bytes;
     if (more <= 0) return true;
-    const { total, byWorkspace } = usage();
     const limit = BUDGET + (bodyBytes <= SMALL ? RESERVE : 0);
-    if (total + more > limit || (byWorkspace.get(this.workspaceId) ?? 0) + more > limit / 2) return false;
+    for (;;) {
+      const wanted = heldBy(this.workspaceId) + more;
+      if (wanted <= limit / 2 && usage().total + more <= limit) break;
+      if (!this.pushOneOut(wanted > limit / 2 ? undefined : wanted)) return false;
+    }
     this.add(more);
+    usage().uploads.set(this, refuse);
     return true;
   }
 
+  /** The body has arrived, and no longer gives way. */
+  keep(): void {
+    usage().uploads.delete(this);
+  }
+
   release(): void {
+    this.keep();
     this.add(-this.bytes);
+  }
+
+  /** Of another workspace only if that holds more than `share`. */
+  private pushOneOut(share: number = Infinity): boolean {
+    const slowSince = Date.now() - SLOW_UPLOAD;
+    for (const [other, refuse] of usage().uploads) {
+      const isOurs = other.workspaceId === this.workspaceId;
+      if (isOurs ? other === this || other.startedAt > slowSince : heldBy(other.workspaceId) <= share) continue;
+      other.release();
+      refuse();
+      return true;
+    }
+    return false;
   }
 
   private add(bytes: number): void {
     const used = usage();
-    const ofWorkspace = (used.byWorkspace.get(this.workspaceId) ?? 0) + bytes;
+    const ofWorkspace = heldBy(this.workspaceId) + bytes;
     if (ofWorkspace === 0) used.byWorkspace.delete(this.workspaceId);
     else used.byWorkspace.set(this.workspaceId, ofWorkspace);
     used.total += bytes;

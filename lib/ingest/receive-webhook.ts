@@ -97,8 +97,9 @@ export async function receiveWebhook(request: IncomingWebhook): Promise<Answer> 
     const body = await readBody(request.body, {
       declaredSize: Number(headers['content-length'] ?? 0),
       limit: bodyLimitOf(providerOf(route)),
-      hasMemoryFor: (size) => memory!.growTo(size),
+      hasMemoryFor: (size, refuse) => memory!.growTo(size, refuse),
     });
+    memory.keep();
     for (;;) {
       const answer = await judge(route, headers, body);
       if (answer !== 'outdated') return answer;

@@ -7,8 +7,8 @@ const UPLOAD_SECONDS = 30;
 export type BodyLimits = {
   declaredSize: number;
   limit: number;
-  /** Asked as the body grows. */
-  hasMemoryFor?: (size: number) => boolean;
+  /** Asked as the body grows. It may take its word back by calling `refuse`. */
+  hasMemoryFor?: (size: number, refuse: () => void) => boolean;
 };
 
 export function bodyStreamOf(request: Request): Readable {
@@ -34,8 +34,11 @@ export function readBody(
     function onData(chunk: Buffer): void {
       size += chunk.length;
       if (size > limit) finish({ size });
-      else if (hasMemoryFor(size)) chunks.push(chunk);
-      else finish(new Refusal(503, 'overloaded'));
+      else if (hasMemoryFor(size, refuse)) chunks.push(chunk);
+      else refuse();
+    }
+    function refuse(): void {
+      finish(new Refusal(503, 'overloaded'));
     }
     function onEnd(): void {
       finish(chunks.length === 1 ? chunks[0]! : Buffer.concat(chunks));
@@ -46,7 +49,7 @@ export function readBody(
     // Flowing even when it is refused at once: a body left unread would stall the next request on its connection.
     stream.on('data', onData).on('end', onEnd).on('close', onBreak).on('error', onBreak);
     if (declaredSize > limit) finish({ size: declaredSize });
-    else if (!hasMemoryFor(declaredSize)) finish(new Refusal(503, 'overloaded'));
+    else if (!hasMemoryFor(declaredSize, refuse)) refuse();
     else if (stream.destroyed) onBreak();
   });
 }

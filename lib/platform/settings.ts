@@ -64,6 +64,9 @@ const fields = z.object({
     .refine((delays) => delays.length >= 1 && delays.length <= 50, expected('from 1 to 50 durations'))
     .prefault('1m,5m,30m,2h,24h'),
   RELEVO_DELIVERY_TIMEOUT: durationSchema('10ms', '2m').prefault('10s'),
+  RELEVO_RETENTION: durationSchema('1s', '3650d').prefault('30d'),
+  RELEVO_MAX_SOURCES: wholeNumber(1, 100_000).default(100),
+  RELEVO_MAX_ENDPOINTS: wholeNumber(1, 100_000).default(250),
   RELEVO_MAX_BODY_BYTES: wholeNumber(1024, 50 * 2 ** 20).default(DEFAULT_MAX_BODY_BYTES),
   RELEVO_MAX_STORED_BYTES: wholeNumber(1024, Number.MAX_SAFE_INTEGER).default(50 * 2 ** 30),
   RELEVO_INGEST_RATE: wholeNumber(1, 10_000_000).default(10_000),

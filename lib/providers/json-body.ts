@@ -1,14 +1,38 @@
-import { numberAsWritten } from './number-as-written';
+import { withNumbersAsWritten } from './number-as-written';
+import { upperLevels } from './upper-levels';
 
 const utf8 = new TextDecoder();
 
-/** Reads fields of a body by dotted path. A body that is not JSON has none. */
+/** How many characters of long texts and lists all the endpoints together may compare in one body. */
+const MOST_COMPARED = 2_000_000;
+const SHORT = 256;
+const LONG_BODY = 16 * 1024;
+const CHARACTERS_PER_ITEM = 16;
+
+function walk(root: unknown, keys: string[]): unknown {
+  let value = root;
+  for (const key of keys) {
+    // Enumerable, so that neither "constructor" nor a list's "length" counts as a field.
+    if (typeof value !== 'object' || !value || !Object.prototype.propertyIsEnumerable.call(value, key)) return;
+    value = (value as Record<string, unknown>)[key];
+  }
+  return value;
+}
+
+const lengthOf = (value: unknown): number => (typeof value === 'string' ? value.length : 0);
+
+/** Reads fields of a body by dotted path. A body that is not JSON has none, and a huge one only its upper levels. */
 export class JsonBody {
   private readonly text: string;
+  private readonly levels: number;
+  private rootAsWritten: unknown;
+  private compared = 0;
   readonly root: unknown;
 
   constructor(body: Uint8Array) {
-    this.text = utf8.decode(body);
+    const { kept, levels } = upperLevels(body);
+    this.text = utf8.decode(kept);
+    this.levels = levels;
     try {
       this.root = JSON.parse(this.text);
     } catch {
@@ -17,13 +41,7 @@ export class JsonBody {
   }
 
   valueAt(path: string): unknown {
-    let value = this.root;
-    for (const key of path.split('.')) {
-      // Enumerable, so that neither "constructor" nor a list's "length" counts as a field.
-      if (typeof value !== 'object' || !value || !Object.prototype.propertyIsEnumerable.call(value, key)) return;
-      value = (value as Record<string, unknown>)[key];
-    }
-    return value;
+    return walk(this.root, path.split('.'));
   }
 
   stringAt(path: string): string | undefined {
@@ -33,6 +51,25 @@ export class JsonBody {
 
   /** A string, or a number with the digits that the body has, however many. */
   literalAt(path: string): string | undefined {
-    return typeof this.valueAt(path) === 'number' ? numberAsWritten(this.text, path.split('.')) : this.stringAt(path);
+    if (typeof this.valueAt(path) !== 'number') return this.stringAt(path);
+    return walk((this.rootAsWritten ??= withNumbersAsWritten(this.text)), path.split('.')) as string;
+  }
+
+  /** Counts one comparison of the value. False if it lies in a part that was not read, or too much was compared already. */
+  mayCompare(path: string): boolean {
+    const keys = path.split('.');
+    const value = walk(this.root, keys.slice(0, this.levels));
+    if (keys.length >= this.levels && typeof value === 'object' && value) return false;
+
+    const isAllowed = this.compared < MOST_COMPARED;
+    if (Array.isArray(value)) {
+      if (isAllowed) for (const item of value) this.compared += CHARACTERS_PER_ITEM + lengthOf(item);
+      return isAllowed;
+    }
+    // A number can have any length too, but only in a body that has.
+    const length = lengthOf(this.text.length > LONG_BODY ? this.literalAt(path) : value);
+    if (length <= SHORT) return true;
+    this.compared += length;
+    return isAllowed;
   }
 }

@@ -1,10 +1,14 @@
 import { finishEndpointDeletions } from '../deliveries/delete-endpoint';
 import { pauseFailingEndpoints } from '../deliveries/pause-endpoint';
-import { MINUTE, SECOND } from '../platform/duration';
+import { HOUR, MINUTE, SECOND } from '../platform/duration';
 import { log } from '../platform/log';
 import { processWide } from '../platform/process-wide';
 import { advanceReplays, finishReplays } from '../replays/advance-replays';
 import { startRecoveries } from '../replays/start-recoveries';
+import { expireEvents, expireMendedEvents } from '../retention/expire-events';
+import { expireCounts, expireRejections, expireReplays } from '../retention/expire-records';
+import { forgetDeleted } from '../retention/forget-deleted';
+import { purgeWorkspaces } from '../retention/purge-workspaces';
 
 /**
  * Background work other than attempts. `run` does one small piece, and returns true if there may be more. Several
@@ -17,6 +21,13 @@ const chores = (): Record<string, Chore> => ({
   replays: { run: advanceReplays, everyMs: 5 * SECOND, onRequest: true },
   finishedReplays: { run: finishReplays, everyMs: 5 * SECOND },
   endpointDeletions: { run: finishEndpointDeletions, everyMs: MINUTE, onRequest: true },
+  oldEvents: { run: expireEvents, everyMs: 2 * SECOND },
+  mendedEvents: { run: expireMendedEvents, everyMs: 5 * SECOND },
+  oldRejections: { run: expireRejections, everyMs: MINUTE },
+  oldReplays: { run: expireReplays, everyMs: MINUTE },
+  oldCounts: { run: expireCounts, everyMs: HOUR },
+  deletedSetup: { run: forgetDeleted, everyMs: MINUTE },
+  deletedWorkspaces: { run: purgeWorkspaces, everyMs: MINUTE, onRequest: true },
   failingEndpoints: { run: pauseFailingEndpoints, everyMs: MINUTE },
 });
 

@@ -5,6 +5,7 @@ import { newId, newToken } from '../platform/ids';
 import { oneOf, parseInput } from '../platform/input';
 import { PROVIDER_NAMES, providerOf } from '../providers/providers';
 import { audited } from '../tenancy/audited';
+import { checkRoomFor } from '../tenancy/check-room';
 import type { Tenant } from '../tenancy/tenant';
 import { checkProviderFields } from './provider-fields';
 import { sourceFields, toSource, type SourceWithSecret } from './source';
@@ -27,6 +28,7 @@ export async function insertSource(
   const { issuedSecret } = providerOf({ ...given, hmac });
   const secret = given.secret ?? issuedSecret?.standIn() ?? newToken();
   const fields = { ...given, hmac, awaitsSecret: Boolean(issuedSecret && !given.secret) };
+  await checkRoomFor(tenant, 'source', database);
   const row = await database.source.create({
     data: {
       ...fields,

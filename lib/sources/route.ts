@@ -1,5 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import { db, type Database, type Row } from '../platform/database';
+import { groupCommit } from '../platform/group-commit';
 import { processWide } from '../platform/process-wide';
 
 /** A source with the endpoints that are subscribed to it: all that taking in an event needs. */
@@ -18,6 +19,18 @@ export async function loadRoute(
   return { ...source, endpoints };
 }
 
+async function areKnown(tokens: string[]): Promise<boolean[]> {
+  const sources = await db().source.findMany({
+    where: { token: { in: tokens }, deletedAt: null },
+    select: { token: true },
+  });
+  const known = new Set(sources.map(({ token }) => token));
+  return tokens.map((token) => known.has(token));
+}
+
+// One question at a time for all, so that a flood of made-up URLs takes one connection and not the pool.
+const isKnown = processWide('knownTokens', () => groupCommit({ write: areKnown, sizeOf: () => 1, maxSize: 500 }));
+
 // No expiry is needed: every write checks the route's revision, and refuses an outdated one.
 const routes = processWide(
   'routes',
@@ -25,7 +38,7 @@ const routes = processWide(
     new LRUCache<string, Route>({
       max: 20_000,
       ignoreFetchAbort: true,
-      fetchMethod: (token) => loadRoute({ token, deletedAt: null }),
+      fetchMethod: async (token) => ((await isKnown()(token)) ? loadRoute({ token, deletedAt: null }) : undefined),
     }),
 );
 

@@ -20,6 +20,7 @@ export const AUDITED_ACTIONS = {
 
   'event.release': 'member',
   'event.send': 'member',
+  'event.delete': 'member',
 
   'delivery.retry': 'member',
   'delivery.resend': 'member',
@@ -30,6 +31,8 @@ export const AUDITED_ACTIONS = {
 
   'replay.start': 'member',
   'replay.cancel': 'member',
+
+  'workspace.delete': 'owner',
 
   'key.create': 'member',
 } as const satisfies Record<string, Role>;

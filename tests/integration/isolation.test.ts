@@ -1,11 +1,11 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { OPERATIONS } from '@/lib/api/operations';
 import { apiClient } from '../support/api';
-import { addressOf, query } from '../support/database';
 import { useRelevo } from '../support/fixtures';
 import { order, sendWebhook } from '../support/omnibuy';
 import { startReceiver } from '../support/receiver';
 import { PASSWORD } from '../support/relevo';
+import { everyRow } from '../support/tables';
 
 const context = useRelevo({ env: { RELEVO_LOG_LEVEL: 'debug', RELEVO_RETRY_SCHEDULE: '1h' } });
 const receiver = await startReceiver(500);
@@ -63,17 +63,8 @@ function call(api, operation, id, fields) {
     : api.call(method, path, input && given);
 }
 
-async function everyRow() {
-  const address = await addressOf(context.relevo.database);
-  const tables = await query(address, `SELECT tablename AS name FROM pg_tables WHERE schemaname = 'public' ORDER BY 1`);
-  const rows = await query(
-    address,
-    tables.map(({ name }) => `SELECT row::text FROM "${name}" row`).join(' UNION ALL '),
-  );
-  return rows.map(({ row }) => row).sort();
-}
-
-const ownersRows = async () => (await everyRow()).filter((row) => row.includes(owner.api.workspaceId));
+const ownersRows = async () =>
+  (await everyRow(context.relevo.database)).filter((row) => row.includes(owner.api.workspaceId));
 
 beforeAll(async () => {
   owner = await furnish(context.api);
@@ -125,7 +116,7 @@ test('no secret, API key or password can be read in the database or the log', as
   const rotated = await api.post(`/sources/${has.sources.id}/rotate-secret`, { secret: 'issued-by-omnibuy' });
   await sendWebhook({ ...rotated, secret: 'wrong' }, order(), { authorization: `Bearer ${api.apiKey}` });
   const { stdout, stderr } = context.relevo.process;
-  const readable = [...(await everyRow()), stdout, stderr].join('\n');
+  const readable = [...(await everyRow(context.relevo.database)), stdout, stderr].join('\n');
 
   expect(stdout).toContain(has.deliveries.id);
   expect(readable).toContain(has.endpoints.url);

@@ -40,6 +40,7 @@ export async function startPostgres({ settings = [], parent = tmpdir() } = {}) {
     port,
     folder,
     pid: () => child.pid,
+    hasExited: () => child.exitCode !== null || child.signalCode !== null,
     async start() {
       child = spawn(
         path.join(binaries, 'postgres'),

@@ -1,6 +1,9 @@
 import { Readable } from 'node:stream';
 import { describe, expect, test } from 'vitest';
+import { planDeliveries } from '@/lib/endpoints/plan-deliveries';
 import { readBody } from '@/lib/platform/read-body';
+import { JsonBody } from '@/lib/providers/json-body';
+import { upperLevels } from '@/lib/providers/upper-levels';
 import { omnibuy } from '@/lib/providers/omnibuy';
 import { readTime } from '@/lib/providers/read-time';
 import vectors from '../fixtures/omnibuy-signatures.json';
@@ -86,6 +89,47 @@ describe('the body', () => {
 
   test('may be nested half a million deep', () => {
     expect(read(`{"a":${'['.repeat(500_000)}${']'.repeat(500_000)},"id":7}`).id).toBe('7');
+  });
+
+  test.each([
+    ['nested five million deep', `${'['.repeat(5e6)}${']'.repeat(5e6)}`],
+    ['of three million tiny values', `[${'{},'.repeat(3e6)}"]\\"}"]`],
+  ])('%s is read only in its upper levels, which give its id', (_, bulk) => {
+    const body = Buffer.from(`{"data":{"rows":${bulk},"order":9007199254740993},"id":7}`);
+    expect(read(body).id).toBe('7');
+    expect(new JsonBody(body).literalAt('data.order')).toBe('9007199254740993');
+    expect(upperLevels(body).kept.length).toBeLessThan(300);
+  });
+
+  test('that is huge and is not JSON, or has too many fields, has no id, so that only its bytes can repeat', () => {
+    for (const body of ['['.repeat(1e7), `{"id":1}${'[[]]'.repeat(1e6)}`, `{"id":1${',"a":1'.repeat(1e6)}}`]) {
+      expect(read(body).id).toBeUndefined();
+      expect(upperLevels(Buffer.from(body)).kept.length).toBeLessThan(200_000);
+    }
+  });
+
+  test('that is huge reads as a small one would, down to the level that is cut', () => {
+    const bulk = `[[[${'0,'.repeat(70_000)}0]]]`;
+    const cut = (value, levels) => {
+      if (typeof value !== 'object' || !value) return value;
+      const entries = levels === 0 ? [] : Object.entries(value).map(([key, inner]) => [key, cut(inner, levels - 1)]);
+      return Array.isArray(value) ? entries.map(([, inner]) => inner) : Object.fromEntries(entries);
+    };
+    return forAll(fc.json({ depthSize: 'large' }), (json) => {
+      expect(new JsonBody(Buffer.from(`[${json},${bulk},${json}]`)).root[2]).toEqual(cut(JSON.parse(json), 2));
+    });
+  });
+
+  test('is never passed over by a filter for a part that was not read, or was too long to compare again', () => {
+    const endpoint = (id, path, value) => ({ id, eventTypes: [], conditions: [{ path, operator: 'equals', value }] });
+    const takers = (endpoints, body) =>
+      planDeliveries(endpoints, 'order', Buffer.from(body)).endpoints.map(({ id }) => id);
+    const deep = `{"kind":"a","rows":[${'{"sku":"b"},'.repeat(60_000)}0]}`;
+    expect(
+      takers([endpoint(1, 'kind', 'x'), endpoint(2, 'rows.5.sku', 'b'), endpoint(3, 'kind.sku', 'b')], deep),
+    ).toEqual([2]);
+    const long = JSON.stringify({ kind: 'a', note: 'n'.repeat(3e6) });
+    expect(takers([endpoint(1, 'note', 'x'), endpoint(2, 'note', 'x'), endpoint(3, 'kind', 'x')], long)).toEqual([2]);
   });
 
   test('is read past a byte order mark, with its type from "event", and has no inherited fields', () => {

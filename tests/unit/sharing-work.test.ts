@@ -34,6 +34,23 @@ describe('sending slots', () => {
     expect(slots.room(lane('neighbour', 0))).toBe(SLOT_LIMITS.endpoint);
   });
 
+  test.each([
+    [300, 1024],
+    [20, 10 * 2 ** 20],
+  ])(
+    '%i workspaces whose 250 endpoints all hang on bodies of %i bytes leave a newcomer room',
+    (workspaces, bodyBytes) => {
+      const slots = new Slots();
+      let held = 0;
+      for (let turn = 0; turn < workspaces * 250; turn++) {
+        const greedy = lane(Math.floor(turn / 250), turn);
+        for (; slots.room(greedy) > 0; held += weightOf(bodyBytes)) slots.take(greedy, weightOf(bodyBytes));
+      }
+      expect(slots.room(lane('new', 0))).toBeGreaterThan(0);
+      expect(held).toBeLessThan(3 * SLOT_LIMITS.instance);
+    },
+  );
+
   test('in any order, no endpoint passes its limit, a newcomer has room, and all come back', () =>
     forAll(fc.array(fc.tuple(fc.nat(9), fc.nat(9)), { maxLength: 200, size: 'max' }), (turns) => {
       const slots = new Slots();

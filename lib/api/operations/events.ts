@@ -3,6 +3,7 @@ import { eventDetailSchema, eventSchema } from '../../events/event';
 import { getEvent, getEventBody } from '../../events/get-event';
 import { listEvents, listEventsInput } from '../../events/list-events';
 import { pageSchema } from '../../platform/paging';
+import { deleteEvent } from '../../retention/delete-event';
 import { download } from '../download';
 import { operation, type Operation } from '../operation';
 
@@ -23,6 +24,14 @@ export const eventOperations: Operation[] = [
     path: '/events/:id',
     output: eventDetailSchema,
     run: ({ tenant, id }) => getEvent(tenant, id),
+  }),
+  operation({
+    name: 'deleteEvent',
+    summary: 'Erase an event with its body, deliveries and attempts',
+    method: 'DELETE',
+    path: '/events/:id',
+    status: 204,
+    run: ({ tenant, id }) => deleteEvent(tenant, id),
   }),
   operation({
     name: 'getEventBody',

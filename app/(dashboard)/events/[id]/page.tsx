@@ -5,10 +5,12 @@ import { RefreshWhilePending } from '@/components/deliveries/progress';
 import { EventNotice } from '@/components/events/event-notice';
 import { RequestCards } from '@/components/logs/request-cards';
 import { StatusBadge } from '@/components/logs/status-badge';
+import { DeleteCard } from '@/components/shell/delete-card';
 import { Page, titleOf } from '@/components/shell/page';
 import { SourceName } from '@/components/sources/source-name';
 import { Card, Facts } from '@/components/ui/card';
 import { Time } from '@/components/ui/format';
+import { deleteEventAction } from '@/lib/actions/retention';
 import { PREVIEW_BYTES } from '@/lib/dashboard/body-preview';
 import { loadById, type IdProps } from '@/lib/dashboard/load-by-id';
 import { allEndpoints } from '@/lib/dashboard/workspace';
@@ -60,6 +62,7 @@ export default async function EventPage(props: IdProps): Promise<ReactNode> {
         bodyStart={bodyStart}
         downloadPath={`/events/${event.id}/body`}
       />
+      <DeleteCard of="events" id={event.id} action={deleteEventAction} />
       <RefreshWhilePending deliveries={deliveries} />
     </Page>
   );

@@ -1,0 +1,13 @@
+import { found } from '../platform/errors';
+import { audited } from '../tenancy/audited';
+import type { Tenant } from '../tenancy/tenant';
+import { deleteEvents } from './delete-events';
+
+/** Erases an event whatever its state, with the repeats of it that were kept. An attempt under way is not called back. */
+export function deleteEvent(tenant: Tenant, id: string): Promise<void> {
+  return audited(tenant, 'event.delete', id, async (tx) => {
+    const { sourceId } = found(await tx.event.findFirst({ where: { id, workspaceId: tenant.workspaceId } }), 'event');
+    await tx.rejection.deleteMany({ where: { sourceId, trust: 'signed', eventId: id } });
+    await deleteEvents([id], tx);
+  });
+}

@@ -1,0 +1,22 @@
+import { requestChores } from '../deliveries/scheduler';
+import type { Database } from '../platform/database';
+import { reviseSources } from '../sources/revise-sources';
+import { audited } from '../tenancy/audited';
+import type { Tenant } from '../tenancy/tenant';
+
+/** Stops intake and delivery and shuts everyone out, as part of a larger change. `purgeWorkspaces` then removes the rows. */
+export async function closeWorkspace({ workspaceId }: Tenant, tx: Database): Promise<void> {
+  const data = { deletedAt: new Date() };
+  // First, because a new source or endpoint waits for this row.
+  await tx.workspace.updateMany({ where: { id: workspaceId }, data });
+  await reviseSources({ workspaceId }, tx);
+  await tx.source.updateMany({ where: { workspaceId, deletedAt: null }, data });
+  await tx.endpoint.updateMany({ where: { workspaceId, deletedAt: null }, data });
+  await tx.apiKey.deleteMany({ where: { workspaceId } });
+  await tx.membership.deleteMany({ where: { workspaceId } });
+}
+
+export async function deleteWorkspace(tenant: Tenant): Promise<void> {
+  await audited(tenant, 'workspace.delete', tenant.workspaceId, (tx) => closeWorkspace(tenant, tx));
+  requestChores();
+}

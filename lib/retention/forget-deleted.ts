@@ -1,0 +1,34 @@
+import { DELIVERY_STATUSES } from '../deliveries/delivery';
+import { Prisma, transaction } from '../platform/database';
+
+const AT_ONCE = 20;
+
+// Subqueries with a limit, so that each is a look into an index and never a join over the whole table.
+const IS_UNUSED = {
+  source: Prisma.sql`
+    (SELECT true FROM events WHERE source_id = owner.id ORDER BY external_id LIMIT 1) IS NULL
+    AND (SELECT true FROM rejections WHERE source_id = owner.id LIMIT 1) IS NULL`,
+  endpoint: Prisma.sql`(
+    SELECT true FROM unnest(${DELIVERY_STATUSES}::text[]) wanted, LATERAL (
+      SELECT FROM deliveries WHERE endpoint_id = owner.id AND status = wanted ORDER BY event_id LIMIT 1) delivery
+    LIMIT 1) IS NULL`,
+};
+
+function forget(kind: keyof typeof IS_UNUSED): Promise<number> {
+  const noun = Prisma.raw(kind);
+  return transaction(async (tx) => {
+    const rows = await tx.$queryRaw<{ id: string }[]>`
+      SELECT id FROM ${noun}s owner WHERE deleted_at IS NOT NULL AND ${IS_UNUSED[kind]} LIMIT ${AT_ONCE} FOR UPDATE SKIP LOCKED`;
+    if (rows.length === 0) return 0;
+    // Asked again under the lock, since a rejection may have become an event meanwhile.
+    await tx.$executeRaw`
+      WITH gone AS (DELETE FROM ${noun}s owner WHERE id = ANY(${rows.map(({ id }) => id)}) AND ${IS_UNUSED[kind]} RETURNING id)
+      DELETE FROM ${noun}_counts WHERE ${noun}_id = ANY(ARRAY(SELECT id FROM gone))`;
+    return rows.length;
+  });
+}
+
+/** Removes deleted sources and endpoints that nothing in the log names any more. Returns whether there may be more. */
+export async function forgetDeleted(): Promise<boolean> {
+  return Math.max(await forget('source'), await forget('endpoint')) === AT_ONCE;
+}
