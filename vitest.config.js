@@ -12,6 +12,8 @@ export default defineConfig({
       project('unit', { testTimeout: 30_000 }),
       project('integration', withServers),
       project('conformance', withServers),
+      // These bring their own servers, so the pass on PostgreSQL leaves them out.
+      project('hosting', { ...withServers, testTimeout: 120_000 }),
     ],
   },
 });

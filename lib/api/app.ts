@@ -2,17 +2,20 @@ import { Hono } from 'hono';
 import { answerOf, toResponse } from '../platform/answer';
 import { db, isOutage } from '../platform/database';
 import { isRefusal, Refusal } from '../platform/errors';
-import { log } from '../platform/log';
+import { inTime } from '../platform/in-time';
 import { settings } from '../platform/settings';
+import { logCalls } from '../server/log-calls';
+import { operatorRoutes } from '../server/operator-routes';
 import { v1 } from './v1';
 
 /** The paths that `handleApiRequest` answers. */
-export const API_PATHS = /^\/api\/(v1|health|inngest)(\/|\?|$)/;
+export const API_PATHS = /^\/api\/(v1|health|inngest|metrics|sweep)(\/|\?|$)/;
 
 const refuse = (refusal: Refusal): Response => toResponse(answerOf(refusal));
 
 const app = new Hono({ strict: false }).basePath('/api');
 
+app.use(logCalls);
 app.use(async (context, next) => {
   await next();
   context.header('cache-control', 'no-store');
@@ -20,7 +23,7 @@ app.use(async (context, next) => {
 });
 
 app.get('/health', async (context) => {
-  await db().$executeRaw`SELECT 1`;
+  await inTime(db().$executeRaw`SELECT 1`);
   return context.json({ status: 'ok', scheduler: settings().scheduler });
 });
 
@@ -30,13 +33,13 @@ app.all('/inngest', async (context) => {
   return serveInngest(context.req.raw);
 });
 
+app.route('/', operatorRoutes);
 app.route('/v1', v1);
 
 app.notFound(() => refuse(new Refusal(404, 'not_found', { noun: 'other' })));
 
 app.onError((error) => {
   if (isRefusal(error)) return refuse(error);
-  log().error({ error }, 'An API call failed');
   return refuse(isOutage(error) ? new Refusal(503, 'unavailable') : new Refusal(500, 'internal_error'));
 });
 

@@ -1,4 +1,5 @@
 import { Hono, type HonoRequest } from 'hono';
+import { bearerToken } from '../platform/bearer-token';
 import { Refusal } from '../platform/errors';
 import { idFromPath } from '../platform/input';
 import { bodyStreamOf, readBody } from '../platform/read-body';
@@ -36,7 +37,7 @@ export const v1 = new Hono();
 
 for (const { method, path, input, status = 200, run } of OPERATIONS) {
   v1.on(method, path, async ({ req }) => {
-    const tenant = await tenantOfApiKey(/^bearer\s+(\S+)$/i.exec(req.header('authorization') ?? '')?.[1] ?? '');
+    const tenant = await tenantOfApiKey(bearerToken(req.header('authorization')));
     const id = path.includes(':id') ? idFromPath(req.param('id')) : '';
     const result = await run({ tenant, id, input: input && (await inputOf(req)) });
     if (result instanceof Response) return result;

@@ -1,4 +1,4 @@
-import { Command } from 'commander';
+import { Command, Option } from 'commander';
 import { config as loadEnvFile } from 'dotenv';
 import { version } from '@/package.json';
 
@@ -23,6 +23,14 @@ program
   .requiredOption('--email <address>', "the user's e-mail address")
   .option('--json', 'print JSON')
   .action(async (options) => (await import('./commands/create-user')).createUser(options));
+
+program
+  .command('database')
+  .description("manage the database, on the server's machine")
+  .command('move')
+  .description('move the embedded database into an empty PostgreSQL database, and print the settings that go with it')
+  .addOption(new Option('--to <url>', 'the PostgreSQL database').env('DATABASE_URL').makeOptionMandatory())
+  .action(async (options) => (await import('./commands/move-database')).moveDatabase(options));
 
 program
   .command('send')

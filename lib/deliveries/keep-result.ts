@@ -3,6 +3,7 @@ import { isBadRow } from '../platform/database';
 import { MINUTE } from '../platform/duration';
 import { groupCommit } from '../platform/group-commit';
 import { log } from '../platform/log';
+import { countAttempt } from '../platform/metrics';
 import { processWide } from '../platform/process-wide';
 import type { AttemptResult } from './attempt';
 import { deliveryId } from './delivery';
@@ -32,6 +33,7 @@ function logResult(result: AttemptResult): void {
 /** Records a result, and holds on to it while the database is away: a forgotten 2xx would be sent again. */
 export async function keepResult(result: AttemptResult): Promise<number | undefined> {
   logResult(result);
+  countAttempt(result.outcome.error, result.durationMs);
   for (;;) {
     try {
       return await record()(result);

@@ -1,6 +1,8 @@
 import type { Readable } from 'node:stream';
 import { answerOf, type Answer } from '../platform/answer';
 import { isRefusal, Refusal } from '../platform/errors';
+import { newId } from '../platform/ids';
+import { DATABASE_PATIENCE, inTime } from '../platform/in-time';
 import { log } from '../platform/log';
 import { processWide } from '../platform/process-wide';
 import { readBody } from '../platform/read-body';
@@ -14,6 +16,7 @@ import { bodyLimitOf } from './body-limit';
 import { keepRejection } from './keep-rejection';
 import { MemoryClaim } from './memory-budget';
 import { newEvent } from './new-event';
+import { reportAnswer, type Trace } from './report-answer';
 import { verify } from './verify';
 
 export type IncomingWebhook = {
@@ -52,7 +55,12 @@ async function shakeHands(
   return { status: 200, body: reply };
 }
 
-async function judge(route: Route, headers: Headers, body: Buffer | { size: number }): Promise<Answer | 'outdated'> {
+async function judge(
+  route: Route,
+  headers: Headers,
+  body: Buffer | { size: number },
+  trace: Trace,
+): Promise<Answer | 'outdated'> {
   const receivedAt = Date.now();
   const provider = providerOf(route);
   if (!Buffer.isBuffer(body)) {
@@ -79,38 +87,68 @@ async function judge(route: Route, headers: Headers, body: Buffer | { size: numb
   const facts = provider.read(message, route);
   const accepted = await acceptEvent(newEvent(route, message, facts, receivedAt));
   if (accepted === 'outdated') return accepted;
+  trace.eventId = accepted.id;
+  trace.isDuplicate = accepted.isDuplicate;
   if (accepted.holdReason) throw new Refusal(400, accepted.holdReason);
   if (provider.needsEmptyAnswer?.(message)) return { status: 200, headers: { 'relevo-event-id': accepted.id } };
   return { status: 200, body: accepted.isDuplicate ? { id: accepted.id, duplicate: true } : { id: accepted.id } };
 }
 
+async function judgeByCurrentRoute(
+  token: string,
+  cached: Route,
+  headers: Headers,
+  body: Buffer | { size: number },
+  trace: Trace,
+): Promise<Answer> {
+  for (let route = cached; ; route = await knownRoute(token)) {
+    const answer = await judge(route, headers, body, trace);
+    if (answer !== 'outdated') return answer;
+    forgetRoute(route);
+  }
+}
+
+async function takeIn(request: IncomingWebhook, trace: Trace): Promise<Answer> {
+  if (request.method !== 'POST') throw new Refusal(405, 'method_not_allowed', { methods: 'POST' });
+  const askedAt = Date.now();
+  const route = await inTime(knownRoute(request.token));
+  // The upload's own time does not count against the database.
+  const patience = DATABASE_PATIENCE - (Date.now() - askedAt);
+  trace.sourceId = route.id;
+
+  const memory = new MemoryClaim(route.workspaceId);
+  const release = (): void => memory.release();
+  const headers = withoutCredentials(request.headers);
+  const reading = readBody(request.body, {
+    declaredSize: Number(headers['content-length'] ?? 0),
+    limit: bodyLimitOf(providerOf(route)),
+    hasMemoryFor: (size, refuse) => memory.growTo(size, refuse),
+  });
+  const judging = reading.then((body) => {
+    memory.keep();
+    return judgeByCurrentRoute(request.token, route, headers, body, trace);
+  });
+  // A body stays in memory until its write ends, even if the answer has not waited for that.
+  judging.then(release, release);
+  await reading;
+  return inTime(judging, patience);
+}
+
 /** The relay URL, for both of its mounts. Never rejects: a fault gives 503, and the provider tries again. */
 export async function receiveWebhook(request: IncomingWebhook): Promise<Answer> {
-  let memory: MemoryClaim | undefined;
+  const startedAt = performance.now();
+  const trace: Trace = { requestId: newId('req') };
+  let answer: Answer;
   try {
-    if (request.method !== 'POST') {
-      return { ...answerOf(new Refusal(405, 'method_not_allowed', { methods: 'POST' })), headers: { allow: 'POST' } };
-    }
-    let route = await knownRoute(request.token);
-    memory = new MemoryClaim(route.workspaceId);
-    const headers = withoutCredentials(request.headers);
-    const body = await readBody(request.body, {
-      declaredSize: Number(headers['content-length'] ?? 0),
-      limit: bodyLimitOf(providerOf(route)),
-      hasMemoryFor: (size, refuse) => memory!.growTo(size, refuse),
-    });
-    memory.keep();
-    for (;;) {
-      const answer = await judge(route, headers, body);
-      if (answer !== 'outdated') return answer;
-      forgetRoute(route);
-      route = await knownRoute(request.token);
-    }
+    answer = await takeIn(request, trace);
+    reportAnswer(trace, startedAt);
   } catch (error) {
-    if (isRefusal(error)) return answerOf(error);
-    log().error({ error }, 'Could not take in a webhook');
-    return answerOf(new Refusal(503, 'unavailable'));
-  } finally {
-    memory?.release();
+    if (!isRefusal(error)) log().error({ ...trace, error }, 'Could not take in a webhook');
+    const refusal = isRefusal(error) ? error : new Refusal(503, 'unavailable');
+    reportAnswer(trace, startedAt, refusal);
+    answer = answerOf(refusal);
+    if (refusal.status === 405) answer.headers = { allow: 'POST' };
   }
+  answer.headers = { ...answer.headers, 'x-request-id': trace.requestId };
+  return answer;
 }

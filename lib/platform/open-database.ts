@@ -7,6 +7,8 @@ import { SetupError } from './errors';
 import { PrismaClient } from './generated/client';
 import { log } from './log';
 import { migrate } from './migrate';
+import { refuseIfMoved } from './move/moved-mark';
+import { openPool } from './open-pool';
 import { settings } from './settings';
 
 const OLDEST_VERSION = 15;
@@ -24,14 +26,21 @@ async function checkServer(client: pg.Client): Promise<void> {
   if (!durable) log().warn('PostgreSQL has fsync or synchronous_commit off, so a crash can lose accepted events.');
 }
 
-async function prepare(address: pg.ClientConfig): Promise<void> {
+/** Checks and migrates a database, and then lends `work` the connection. */
+export async function withMigrated(
+  address: pg.ClientConfig,
+  work?: (client: pg.Client) => Promise<void>,
+): Promise<void> {
   const client = new pg.Client({ ...address, connectionTimeoutMillis: 10_000 });
+  // A broken connection also fails the query that is using it.
+  client.on('error', () => undefined);
   await client.connect().catch((error: NodeJS.ErrnoException) => {
     throw new SetupError(`Cannot connect to the database (DATABASE_URL): ${error.message || error.code}`);
   });
   try {
     await checkServer(client);
     await migrate(client);
+    await work?.(client);
   } finally {
     await client.end();
   }
@@ -40,17 +49,10 @@ async function prepare(address: pg.ClientConfig): Promise<void> {
 /** Connects, migrates and checks the encryption key. Returns the function that closes the database again. */
 export async function openDatabase(opener: Opener): Promise<() => Promise<void>> {
   const { DATABASE_URL } = settings();
+  if (!DATABASE_URL) refuseIfMoved();
   const embedded = DATABASE_URL ? undefined : await openEmbeddedDatabase(opener);
   const address = embedded?.address ?? { connectionString: DATABASE_URL };
-  const pool = new pg.Pool({
-    ...address,
-    max: 10,
-    connectionTimeoutMillis: 5000,
-    idleTimeoutMillis: 0,
-    keepAlive: true,
-  });
-  // The pool drops an idle connection that breaks, and makes a new one when it is needed.
-  pool.on('error', (error) => log().warn({ error }, 'Lost a database connection'));
+  const pool = openPool(address);
   const client = new PrismaClient({ adapter: new PrismaPg(pool) });
 
   const close = async (): Promise<void> => {
@@ -59,7 +61,7 @@ export async function openDatabase(opener: Opener): Promise<() => Promise<void>>
     await embedded?.close();
   };
   try {
-    await prepare(address);
+    await withMigrated(address);
     connection().open = { client, pool };
     await checkEncryptionKey();
     return close;

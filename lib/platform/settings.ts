@@ -30,6 +30,7 @@ const network = z
   .transform((text) => ipaddr.parseCIDR(text));
 
 const longSecret = z.string().min(32, expected('text of 32 characters or more'));
+const bearerSecret = z.string().regex(/^[!-~]{32,}$/, expected('32 ASCII characters or more, without spaces'));
 const webAddress = z.url({ protocol: /^https?$/, abort: true, ...expected('an http:// or https:// address') });
 const yesOrNo = z.stringbool(expected('true or false'));
 
@@ -77,6 +78,8 @@ const fields = z.object({
     .string()
     .regex(/^([^<>\p{Cc}]*<[^\s<>@]+@[^\s<>@]+>|[^\s<>@]+@[^\s<>@]+)$/u, expected('Name <name@example.com>'))
     .optional(),
+  RELEVO_METRICS_TOKEN: bearerSecret.optional(),
+  RELEVO_SWEEP_TOKEN: bearerSecret.optional(),
   RELEVO_LOG_LEVEL: z
     .string()
     .toLowerCase()

@@ -1,4 +1,5 @@
 import { test as base, expect } from '@playwright/test';
+import { inngestBinary, NO_INNGEST, startInngest } from '../support/inngest-server';
 import { startReceiver } from '../support/receiver';
 import { PASSWORD, startRelevo } from '../support/relevo';
 import { chromiumPath } from './chromium';
@@ -35,15 +36,18 @@ export const test = base.extend({
     { auto: true },
   ],
 
-  /** Further settings of the Relevo under test. Override this to run the same tests on another scheduler. */
-  relevoSettings: [{}, { scope: 'worker', option: true }],
+  /** `dev` or `start` puts Relevo on a real Inngest server. */
+  inngestMode: [undefined, { scope: 'worker', option: true }],
 
   relevo: [
-    async ({ relevoSettings }, use) => {
-      const env = { RELEVO_RETRY_SCHEDULE: '50ms,50ms,50ms,50ms,50ms', ...relevoSettings };
+    async ({ inngestMode }, use) => {
+      base.skip(Boolean(inngestMode) && !inngestBinary, NO_INNGEST);
+      const inngest = inngestMode && (await startInngest(inngestMode));
+      const env = { RELEVO_RETRY_SCHEDULE: '50ms,50ms,50ms,50ms,50ms', ...inngest?.env };
       const relevo = await startRelevo({ dashboard: true, env });
       await use(relevo);
       await relevo.close();
+      await inngest?.close();
     },
     { scope: 'worker', timeout: 180_000 },
   ],

@@ -54,6 +54,7 @@ export async function startInngest(mode, { redisUrl, postgresServerUrl = postgre
       if (running.hasExited) throw new Error(`Inngest did not start:\n${running.stderr}${running.stdout}`);
     },
     stop: () => server.process.stop('SIGKILL'),
+    loseSleepingRuns: () => server.stop().then(server.start),
     async close() {
       await server.stop();
       await database.remove();

@@ -19,6 +19,7 @@ export async function startInngestStandIn({ sleepUntil } = {}) {
   async function run({ steps: definition }, event) {
     const runId = randomUUID();
     const steps = {};
+    const { losses } = standIn;
     const call = async (stepId) => {
       const url = new URL(definition.step.runtime.url);
       url.searchParams.set('stepId', stepId);
@@ -38,6 +39,8 @@ export async function startInngestStandIn({ sleepUntil } = {}) {
       if (step.op === 'StepPlanned') step = await call(step.id);
       if (step.op === 'Sleep') await sleepUntil(Date.parse(step.name));
       else if (step.op !== 'StepRun' && step.op !== 'Step') return;
+      if (step.op === 'Sleep' && standIn.losses > losses) return;
+      standIn.stepResults.push(step.data);
       steps[step.id] = step.op === 'Sleep' ? null : { data: step.data };
     }
   }
@@ -58,7 +61,10 @@ export async function startInngestStandIn({ sleepUntil } = {}) {
   const standIn = {
     env: { INNGEST_DEV: `http://127.0.0.1:${server.address().port}` },
     events: [],
+    stepResults: [],
     executions: 0,
+    losses: 0,
+    loseSleepingRuns: () => standIn.losses++,
     async close() {
       closing.abort();
       server.close();

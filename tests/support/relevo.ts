@@ -7,8 +7,12 @@ import { until } from './until';
 
 export const PASSWORD = 'correct horse battery';
 
-/** Runs `relevo start` as a user would. Without a `database` it gets a new one, which `close` removes. */
-export async function startRelevo({ env: given = {}, database: shared, dashboard = false } = {}) {
+/**
+ * Runs `relevo start` as a user would. Without a `database` it gets a new one, which `close` removes.
+ * `launchServer` runs it in some other way.
+ */
+export async function startRelevo({ env: given = {}, database: shared, dashboard = false, launchServer } = {}) {
+  launchServer ??= (env) => launchRelevo(['start', ...(dashboard ? [] : ['--no-dashboard'])], { env });
   const database = shared ?? (await freshDatabase());
   const env = { PORT: String(await freePort()), RELEVO_ALLOWED_NETWORKS: '127.0.0.0/8', ...database.env, ...given };
 
@@ -21,8 +25,11 @@ export async function startRelevo({ env: given = {}, database: shared, dashboard
     /** Starts again after `stop`, on the same port and database. */
     async start(changes = {}) {
       Object.assign(env, changes);
-      const server = (relevo.process = launchRelevo(['start', ...(dashboard ? [] : ['--no-dashboard'])], { env }));
-      await until(() => server.hasExited || server.stderr.includes('is ready'), 120_000);
+      const server = (relevo.process = launchServer(env));
+      await until(
+        () => server.hasExited || server.stderr.includes('is ready') || server.stdout.includes('Ready in'),
+        120_000,
+      );
       if (server.hasExited) throw new Error(`Relevo did not start:\n${server.stderr}${server.stdout}`);
     },
 
