@@ -2,6 +2,7 @@ import { hash, timingSafeEqual } from 'node:crypto';
 import { Hono, type MiddlewareHandler } from 'hono';
 import { collectDefaultMetrics } from 'prom-client';
 import { findDueLanes } from '../deliveries/find-due-lanes';
+import { requestChores } from '../deliveries/scheduler';
 import { bearerToken } from '../platform/bearer-token';
 import { found, Refusal } from '../platform/errors';
 import { inTime } from '../platform/in-time';
@@ -53,5 +54,6 @@ operatorRoutes.on(['GET', 'POST'], '/sweep', behind('RELEVO_SWEEP_TOKEN'), async
   await registerFunctions().catch(() => {
     throw new Refusal(503, 'inngest_unavailable');
   });
+  requestChores();
   return context.json({ overdueEndpoints: await sweep() });
 });

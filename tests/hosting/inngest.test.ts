@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { randomBytes, randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
+import { sendMany } from '../conformance/shared';
 import { launch, projectDir } from '../support/command';
 import { forThisTest } from '../support/fixtures';
 import { startGate } from '../support/gate';
@@ -11,7 +12,7 @@ import { order, sendWebhook } from '../support/omnibuy';
 import { hasRedis, startRedis } from '../support/redis-server';
 import { startRelevo } from '../support/relevo';
 import { openShop } from '../support/shop';
-import { expectDelivered, failingFirst, keepSending, sendOrders } from '../support/traffic';
+import { expectDelivered, failingFirst, keepSending } from '../support/traffic';
 
 const SWEEP_TOKEN = randomUUID();
 const NO_INNGEST_SETTINGS = { INNGEST_DEV: '', INNGEST_BASE_URL: '', INNGEST_EVENT_KEY: '', INNGEST_SIGNING_KEY: '' };
@@ -34,7 +35,7 @@ async function relevoOn(inngest, { env, gateState = 'open', ...options } = {}) {
 async function expectRetriesRestored(inngest, loseSleepingRuns) {
   const { relevo } = await relevoOn(inngest, { env: { RELEVO_RETRY_SCHEDULE: '4s' } });
   const shop = await openShop(relevo, failingFirst());
-  const ids = await sendOrders(shop.source, 20);
+  const ids = await sendMany(shop.source, 20);
   await shop.awaitRetrying(20);
   // Time for the runs to go to sleep.
   await sleep(1000);
@@ -54,7 +55,7 @@ describe.each([
     async (inngest) => {
       const { relevo, gate } = await relevoOn(inngest, { gateState: 'down' });
       const shop = await openShop(relevo);
-      const ids = await sendOrders(shop.source, 20);
+      const ids = await sendMany(shop.source, 20);
       await expect.poll(() => relevo.process.stdout.split('will try again').length).toBeGreaterThan(2);
       expect(shop.receiver.requests).toEqual([]);
       gate.set('open');
@@ -63,7 +64,7 @@ describe.each([
       const warnings = () => relevo.process.stdout.split('Could not reach Inngest.').length;
       const before = warnings();
       gate.set('hanging');
-      ids.push(...(await sendOrders(shop.source, 20)));
+      ids.push(...(await sendMany(shop.source, 20)));
       // The answers came before the first call to Inngest had given up.
       expect(warnings()).toBe(before);
       gate.set('down');
@@ -85,7 +86,7 @@ describe.each([
     const shop = await openShop(relevo, failingFirst());
     const ids = [];
     for (const env of [inngest.env, NO_INNGEST_SETTINGS]) {
-      ids.push(...(await sendOrders(shop.source, 20)));
+      ids.push(...(await sendMany(shop.source, 20)));
       await shop.awaitRetrying(20);
       await relevo.stop();
       await relevo.start(env);
@@ -116,7 +117,7 @@ describe.each([
 
     const sweep = (token) => fetch(`${relevo.url}/api/sweep`, { headers: { authorization: `Bearer ${token}` } });
     gate.set('down');
-    ids.push(...(await sendOrders(shop.source, 5)));
+    ids.push(...(await sendMany(shop.source, 5)));
     await expect.poll(() => relevo.process.stdout).toContain('The sweeper will hand these');
     expect((await sweep(SWEEP_TOKEN)).status).toBe(503);
     gate.set('open');

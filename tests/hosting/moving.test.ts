@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { parse } from 'dotenv';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { sendMany } from '../conformance/shared';
 import { runRelevo } from '../support/command';
 import { addressOf, embeddedDatabase, postgresDatabase, query } from '../support/database';
 import { forThisTest } from '../support/fixtures';
@@ -9,7 +10,6 @@ import { sendWebhook } from '../support/omnibuy';
 import { hasPostgres, startPostgres } from '../support/postgres-server';
 import { startRelevo } from '../support/relevo';
 import { openShop } from '../support/shop';
-import { sendOrders } from '../support/traffic';
 
 const AWKWARD_SCHEMA = `
   CREATE TABLE "Notes" (
@@ -55,7 +55,7 @@ describe.skipIf(!hasPostgres)('moving and restoring', () => {
     const { api, source, receiver, awaitRetrying } = await openShop(relevo, 500);
     const bytes = randomBytes(5 * 2 ** 20);
     const { id } = await sendWebhook(source, bytes);
-    await sendOrders(source, 30);
+    await sendMany(source, 30);
     await awaitRetrying(31);
     await relevo.stop();
 
@@ -79,7 +79,7 @@ describe.skipIf(!hasPostgres)('moving and restoring', () => {
     await api.post(`/deliveries/${(await api.deliveryOnce(id, 'retrying')).id}/retry`);
     await api.deliveryOnce(id, 'succeeded');
     expect(receiver.requests.at(-1).body.equals(bytes)).toBe(true);
-    await sendOrders(source, 1);
+    expect((await sendWebhook(source)).status).toBe(200);
   });
 
   test('every table and sequence arrives unchanged, no trigger fires, and accounts are never overwritten', async () => {

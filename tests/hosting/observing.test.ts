@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { sendMany } from '../conformance/shared';
 import { useRelevo } from '../support/fixtures';
 import { order, sendWebhook } from '../support/omnibuy';
 import { openShop } from '../support/shop';
@@ -56,8 +57,8 @@ test('an event can be followed through the log and the metrics, which hold no se
 
 test('the metrics show a backlog waiting', async () => {
   const { source } = await openShop(context.relevo, () => undefined);
-  // More than one endpoint is sent at a time.
-  await Promise.all(Array.from({ length: 140 }, () => sendWebhook(source)));
+  // More than an endpoint takes at a time.
+  await sendMany(source, 140);
   const age = /^relevo_oldest_due_delivery_seconds (.+)$/m.exec(await (await get('/api/metrics', TOKEN)).text())[1];
   expect(Number(age)).toBeGreaterThan(0);
 });

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { sendMany } from '../conformance/shared';
 import { postgresDatabase } from '../support/database';
 import { forThisTest } from '../support/fixtures';
 import { startGate } from '../support/gate';
@@ -8,7 +9,7 @@ import { pgbouncerPath, startPgbouncer } from '../support/pgbouncer';
 import { hasPostgres, startPostgres } from '../support/postgres-server';
 import { startRelevo } from '../support/relevo';
 import { openShop } from '../support/shop';
-import { expectDelivered, failingFirst, keepSending, sendOrders, through } from '../support/traffic';
+import { expectDelivered, failingFirst, keepSending, through } from '../support/traffic';
 
 const slowly = () => sleep(50, 200);
 
@@ -37,10 +38,10 @@ describe.skipIf(!hasPostgres)('on a PostgreSQL server', () => {
 
     // One instance takes in a backlog and leaves. The others work through it.
     await shop.api.post(`/endpoints/${shop.endpoint.id}/pause`);
-    const backlog = await sendOrders(sources[2], 300);
+    const backlog = await sendMany(sources[2], 300);
     await all[2].stop();
     await shop.api.post(`/endpoints/${shop.endpoint.id}/resume`);
-    const live = await sendOrders(sources[1], 100);
+    const live = await sendMany(sources[1], 100);
 
     await expectDelivered(shop, [repeats[0].id, ...backlog, ...live], 2);
     for (const { process } of all.slice(0, 2)) expect(process.stdout).toContain('Attempt succeeded');
@@ -92,7 +93,7 @@ describe.skipIf(!hasPostgres)('on a PostgreSQL server', () => {
     const [relevo] = await instances(1, { port: new URL(gate.url).port });
     const shop = await openShop(relevo);
     const uncached = await shop.api.post('/sources', { name: 'Not yet used' });
-    const before = await sendOrders(shop.source, 5);
+    const before = await sendMany(shop.source, 5);
 
     gate.set('hanging');
     await Promise.all([expectUnavailable(relevo, shop.source), expectUnavailable(relevo, uncached)]);

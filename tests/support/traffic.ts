@@ -1,18 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect } from 'vitest';
+import { idsOf } from '../conformance/shared';
 import { order, sendWebhook } from './omnibuy';
-
-export const idsOf = (requests) => requests.map(({ headers }) => headers['webhook-id']);
 
 /** The same source, reached through another instance. */
 export const through = (relevo, source) => ({ ...source, url: relevo.url + new URL(source.url).pathname });
-
-/** Sends orders at once, and returns their events' ids. Each must be accepted. */
-export async function sendOrders(source, count) {
-  const answers = await Promise.all(Array.from({ length: count }, () => sendWebhook(source)));
-  expect(answers.filter(({ status }) => status !== 200)).toEqual([]);
-  return answers.map(({ id }) => id);
-}
 
 /** Keeps sending orders to the sources in turn. Like a provider, it repeats each until it gets a 200. */
 export function keepSending(sources) {
