@@ -3,6 +3,8 @@ import createNextIntlPlugin from 'next-intl/plugin';
 
 const config: NextConfig = {
   poweredByHeader: false,
+  // No page has an image to resize, so the route that would is not offered to strangers.
+  images: { unoptimized: true },
   serverExternalPackages: ['fs-native-extensions', 'inngest', 'undici', '@prisma/adapter-pg'],
   outputFileTracingIncludes: { '/*': ['./prisma/migrations/**', './samples/**'] },
   // npm test checks types, so that npm start need not.

@@ -28,11 +28,6 @@ export function proxy(request: NextRequest): NextResponse {
   headers.set(PATH_HEADER, request.nextUrl.pathname + request.nextUrl.search);
   // Server actions compare Origin with the host, which a proxy or tunnel may have rewritten.
   if (headers.get('origin') === publicUrl.origin) headers.set('x-forwarded-host', publicUrl.host);
-  // next-auth builds a URL from these two, which a chain of proxies turns into lists.
-  for (const name of ['x-forwarded-host', 'x-forwarded-proto']) {
-    const first = headers.get(name)?.split(',')[0];
-    if (first) headers.set(name, first.trim());
-  }
 
   const response = NextResponse.next({ request: { headers } });
   response.headers.set('content-security-policy', policy);
@@ -40,5 +35,5 @@ export function proxy(request: NextRequest): NextResponse {
   return response;
 }
 
-// The relay URL and the API stay out: a proxy buffers and truncates bodies.
-export const config = { matcher: '/((?!in/|api/|_next/static/).*)' };
+// The relay URL and the API stay out: a proxy buffers and truncates bodies. Any other path can be a page, if only a 404.
+export const config = { matcher: '/((?!in/[^/]+/?$|api/v1/.|api/inngest$|api/health$|_next/static/).*)' };

@@ -1,12 +1,10 @@
-import type { Metadata } from 'next';
-import { getTranslations } from 'next-intl/server';
 import type { ReactNode } from 'react';
 import { CredentialsPage } from '@/components/accounts/credentials-page';
+import { entryTitle } from '@/components/accounts/entry-page';
+import type { QueryProps } from '@/lib/dashboard/query';
 
-export async function generateMetadata(): Promise<Metadata> {
-  return { title: (await getTranslations('accounts'))('signUp.title') };
-}
+export const generateMetadata = entryTitle('signUp');
 
-export default function SignUpPage(): ReactNode {
-  return <CredentialsPage purpose="signUp" />;
+export default function SignUpPage({ searchParams }: QueryProps): ReactNode {
+  return <CredentialsPage purpose="signUp" searchParams={searchParams} />;
 }

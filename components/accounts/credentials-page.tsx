@@ -1,61 +1,60 @@
 import { getTranslations } from 'next-intl/server';
 import { redirect } from 'next/navigation';
 import type { ReactNode } from 'react';
-import { signInAction, signUpAction } from '@/lib/actions/accounts';
-import { viewerIfSignedIn } from '@/lib/auth/current-viewer';
+import { signInAction, signInWithProviderAction, signUpAction } from '@/lib/actions/accounts';
+import { sessionIfSignedIn } from '@/lib/auth/next-auth';
 import { returnPath } from '@/lib/auth/return-path';
-import { PublicFrame } from '../shell/public-frame';
+import { signInProviders } from '@/lib/auth/sign-in-providers';
+import { isSignUpOpen } from '@/lib/auth/sign-up';
+import { readQuery, withQuery, type QueryProps } from '@/lib/dashboard/query';
 import { Card } from '../ui/card';
 import { TextField } from '../ui/field';
 import { Form, Submit } from '../ui/form';
-import { Link } from '../ui/link';
+import { EntryPage, linkTo } from './entry-page';
+import { ProviderError } from './provider-error';
 
 export async function CredentialsPage({
   purpose,
-  next,
-}: {
-  purpose: 'signIn' | 'signUp';
-  next?: string;
-}): Promise<ReactNode> {
-  if (await viewerIfSignedIn()) redirect(returnPath(next));
+  ...props
+}: QueryProps & { purpose: 'signIn' | 'signUp' }): Promise<ReactNode> {
+  const { next, error } = await readQuery(props, 'next', 'error');
+  if (await sessionIfSignedIn()) redirect(error ? withQuery('/account', { error }) : returnPath(next));
   const t = await getTranslations();
   const isNew = purpose === 'signUp';
+  const isOpen = isSignUpOpen();
+  const other = t.rich(`accounts.${purpose}.other`, linkTo(withQuery(isNew ? '/sign-in' : '/sign-up', { next })));
+  if (isNew && !isOpen)
+    return <EntryPage title={t('accounts.signUp.closed')} lead={t('errors.sign_up_closed')} footer={other} />;
+
+  const providers = signInProviders();
   return (
-    <PublicFrame>
-      <div className="mx-auto grid w-full max-w-sm gap-6">
-        <div className="text-center">
-          <h1 className="text-2xl font-semibold tracking-tight">{t(`accounts.${purpose}.title`)}</h1>
-          <p className="mt-1.5 text-muted">{t(`accounts.${purpose}.lead`)}</p>
-        </div>
-        <Card>
-          <Form action={isNew ? signUpAction : signInAction} values={{ next }} className="grid gap-4">
-            <TextField
-              name="email"
-              label={t('fields.label.email')}
-              inputMode="email"
-              autoComplete="username"
-              autoFocus
-            />
-            <TextField
-              name="password"
-              type="password"
-              label={t('fields.label.password')}
-              hint={isNew ? t('accounts.passwordHint') : undefined}
-              autoComplete={isNew ? 'new-password' : 'current-password'}
-            />
-            <Submit className="mt-1">{t(`accounts.${purpose}.submit`)}</Submit>
-          </Form>
-        </Card>
-        <p className="text-center text-muted">
-          {t.rich(`accounts.${purpose}.other`, {
-            link: (words) => (
-              <Link href={isNew ? '/sign-in' : '/sign-up'} className="link">
-                {words}
-              </Link>
-            ),
-          })}
-        </p>
-      </div>
-    </PublicFrame>
+    <EntryPage title={t(`accounts.${purpose}.title`)} lead={t(`accounts.${purpose}.lead`)} footer={isOpen && other}>
+      <ProviderError code={error} />
+      <Card>
+        <Form action={isNew ? signUpAction : signInAction} values={{ next }} className="grid gap-4">
+          <TextField name="email" label={t('fields.label.email')} inputMode="email" autoComplete="username" autoFocus />
+          <TextField
+            name="password"
+            type="password"
+            label={t('fields.label.password')}
+            hint={isNew ? t('accounts.passwordHint') : undefined}
+            autoComplete={isNew ? 'new-password' : 'current-password'}
+          />
+          <Submit className="mt-1">{t(`accounts.${purpose}.submit`)}</Submit>
+        </Form>
+        {!isNew && (
+          <p className="text-center text-muted">{t.rich('accounts.signIn.forgot', linkTo('/forgot-password'))}</p>
+        )}
+        {providers.length > 0 && (
+          <div className="grid gap-2 border-t pt-4">
+            {providers.map(({ id, name }) => (
+              <Form key={id} action={signInWithProviderAction} values={{ provider: id, next }} className="grid">
+                <Submit variant="secondary">{t('accounts.providers.continue', { name })}</Submit>
+              </Form>
+            ))}
+          </div>
+        )}
+      </Card>
+    </EntryPage>
   );
 }

@@ -1,6 +1,7 @@
 import {
   Ban,
   CirclePause,
+  CircleUser,
   CircleX,
   Inbox,
   LayoutDashboard,
@@ -17,8 +18,10 @@ import { signOutAction } from '@/lib/actions/accounts';
 import { currentViewer } from '@/lib/auth/current-viewer';
 import { currentTheme } from '@/lib/dashboard/current-theme';
 import { failedByEndpoint, rejectionCounts, total, waitingCount } from '@/lib/dashboard/workspace';
+import { VerificationReminder } from '../accounts/verification-reminder';
 import { Badge, type Tone } from '../ui/badge';
 import { ActionButton } from '../ui/form';
+import { Link } from '../ui/link';
 import { NavLink } from './nav-link';
 import { Preferences } from './preferences';
 
@@ -77,11 +80,17 @@ export async function Navigation(): Promise<ReactNode> {
         ))}
       </nav>
       <div className="grid grid-cols-1 gap-3">
+        <VerificationReminder />
         <Preferences theme={theme} />
         <div className="flex items-center gap-2 border-t pt-3 pl-1">
-          <span title={email} className="min-w-0 flex-1 truncate text-code text-muted">
-            {email}
-          </span>
+          <Link
+            href="/account"
+            title={t('sections.account')}
+            className="flex min-w-0 flex-1 items-center gap-2 rounded py-1.5 text-code text-muted hover:text-ink"
+          >
+            <CircleUser aria-hidden={false} role="img" aria-label={t('sections.account')} />
+            <span className="truncate">{email}</span>
+          </Link>
           <ActionButton action={signOutAction} needs="viewer" variant="ghost" size="icon" icon={<LogOut />}>
             <span className="sr-only">{t('signOut')}</span>
           </ActionButton>

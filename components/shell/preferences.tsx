@@ -4,12 +4,11 @@ import { Monitor, Moon, Sun } from 'lucide-react';
 import { useLocale, useTimeZone, useTranslations } from 'next-intl';
 import { useRouter } from 'next/navigation';
 import { useEffect, type ReactNode } from 'react';
-import { PREFERENCE_COOKIES, THEMES, type Theme } from '@/lib/dashboard/preferences';
+import { LANGUAGE_NAMES, PREFERENCE_COOKIES, THEMES, type Theme } from '@/lib/dashboard/preferences';
 import { SEGMENT, SEGMENTS } from '../ui/tabs';
 
 const YEAR_SECONDS = 365 * 86_400;
 const THEME_ICONS = { system: Monitor, light: Sun, dark: Moon };
-const LANGUAGE_NAMES = { en: 'English', es: 'Español' };
 
 function remember(name: keyof typeof PREFERENCE_COOKIES, value: string): void {
   const secure = location.protocol === 'https:' ? '; secure' : '';

@@ -1,36 +1,76 @@
 'use server';
 
-import { AuthError, CredentialsSignin } from 'next-auth';
-import { credentialsInput } from '../auth/check-credentials';
-import { createAccount } from '../auth/create-account';
-import { signIn, signOutAndEndSession } from '../auth/next-auth';
+import { after } from 'next/server';
+import { setMailLanguage } from '../auth/account';
+import { changePassword } from '../auth/change-password';
+import { currentSession } from '../auth/current-session';
+import { currentVisitor } from '../auth/current-visitor';
+import { admit, signIn, signOutAndEndSession } from '../auth/next-auth';
+import { requestReset, resetPassword } from '../auth/reset-password';
 import { HOME_PATH, returnPath } from '../auth/return-path';
-import { Refusal } from '../platform/errors';
-import { parseInput } from '../platform/input';
+import { signInWithPassword } from '../auth/sign-in';
+import { signInProviders } from '../auth/sign-in-providers';
+import { signUp } from '../auth/sign-up';
+import { mailVerificationLink, verifyAddress } from '../auth/verify-address';
+import type { Language } from '../i18n/locale';
+import { found } from '../platform/errors';
+import { log } from '../platform/log';
+import { isMailConfigured } from '../platform/mail';
 import { publicAction } from './action';
 
-async function signInWith(credentials: { email: string; password: string }): Promise<void> {
-  try {
-    await signIn('credentials', { ...parseInput(credentialsInput, credentials), redirect: false });
-  } catch (error) {
-    if (error instanceof CredentialsSignin) throw new Refusal(401, 'wrong_credentials');
-    throw (error instanceof AuthError && error.cause?.err) || error;
-  }
+function mailAfterAnswer(send: () => Promise<void>): void {
+  after(() => send().catch((error: unknown) => log().error({ error }, 'A link could not be mailed')));
 }
 
 export const signUpAction = publicAction(async ({ text }) => {
-  const credentials = { email: text('email'), password: text('password') };
-  await createAccount(credentials);
-  await signInWith(credentials);
-  return { goTo: HOME_PATH };
+  const admission = await signUp({ email: text('email'), password: text('password') }, await currentVisitor());
+  await admit(admission);
+  if (isMailConfigured()) mailAfterAnswer(() => mailVerificationLink(admission.userId));
+  return { goTo: returnPath(text('next')) };
 });
 
 export const signInAction = publicAction(async ({ text }) => {
-  await signInWith({ email: text('email'), password: text('password') });
+  await admit(await signInWithPassword({ email: text('email'), password: text('password') }, await currentVisitor()));
   return { goTo: returnPath(text('next')) };
+});
+
+export const signInWithProviderAction = publicAction(async ({ text }) => {
+  const provider = signInProviders().find(({ id }) => id === text('provider'));
+  return { goTo: await signIn(found(provider, 'other').id, { redirect: false, redirectTo: returnPath(text('next')) }) };
 });
 
 export const signOutAction = publicAction(async () => {
   await signOutAndEndSession();
   return { goTo: '/sign-in' };
+});
+
+export const requestResetAction = publicAction(async ({ text }) => {
+  mailAfterAnswer(await requestReset({ email: text('email') }, await currentVisitor()));
+  return { goTo: '/forgot-password?sent=1' };
+});
+
+export const resetPasswordAction = publicAction(async ({ text, t }) => {
+  await admit(await resetPassword({ token: text('token'), newPassword: text('newPassword') }));
+  return { message: t('passwordChanged'), goTo: HOME_PATH };
+});
+
+export const changePasswordAction = publicAction(async ({ text, t }) => {
+  const passwords = { currentPassword: text('currentPassword'), newPassword: text('newPassword') };
+  await admit(await changePassword((await currentSession()).sessionId, passwords));
+  return { message: t('passwordChanged') };
+});
+
+export const mailVerificationLinkAction = publicAction(async ({ t }) => {
+  await mailVerificationLink((await currentSession()).userId);
+  return { message: t('verificationSent') };
+});
+
+export const verifyAddressAction = publicAction(async ({ text, t }) => {
+  await verifyAddress((await currentSession()).userId, text('token'));
+  return { message: t('addressVerified'), goTo: HOME_PATH };
+});
+
+export const setMailLanguageAction = publicAction(async ({ text, t }) => {
+  await setMailLanguage((await currentSession()).userId, { locale: text('locale') as Language });
+  return { message: t('saved') };
 });

@@ -20,6 +20,8 @@ app.use(async (context, next) => {
   await next();
   context.header('cache-control', 'no-store');
   context.header('x-content-type-options', 'nosniff');
+  if (!context.res.headers.has('content-security-policy'))
+    context.header('content-security-policy', "default-src 'none'; frame-ancestors 'none'");
 });
 
 app.get('/health', async (context) => {

@@ -14,7 +14,10 @@ export const viewerIfSignedIn = cache(async (): Promise<Viewer | undefined> => {
 
 export async function currentViewer(): Promise<Viewer> {
   const viewer = await viewerIfSignedIn();
-  if (viewer) return viewer;
+  return viewer ?? redirectToSignIn();
+}
+
+export async function redirectToSignIn(): Promise<never> {
   redirect(`/sign-in?${new URLSearchParams({ next: returnPath((await headers()).get(PATH_HEADER)) })}`);
 }
 

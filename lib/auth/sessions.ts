@@ -1,5 +1,5 @@
-import { db } from '../platform/database';
-import { DAY } from '../platform/duration';
+import { db, type Database } from '../platform/database';
+import { DAY, MINUTE } from '../platform/duration';
 import { newToken } from '../platform/ids';
 import type { Role } from '../tenancy/roles';
 import type { Tenant } from '../tenancy/tenant';
@@ -8,11 +8,19 @@ export const SESSION_LIFETIME = 30 * DAY;
 
 export type Viewer = { userId: string; email: string; workspaceName: string; tenant: Required<Tenant> };
 
-export async function startSession(userId: string): Promise<string> {
+export async function startSession(userId: string, tx: Database): Promise<string> {
   const id = newToken();
-  await db().session.deleteMany({ where: { userId, expiresAt: { lte: new Date() } } });
-  await db().session.create({ data: { id, userId, expiresAt: new Date(Date.now() + SESSION_LIFETIME) } });
+  await tx.session.createMany({ data: { id, userId, expiresAt: new Date(Date.now() + SESSION_LIFETIME) } });
   return id;
+}
+
+export async function userOfSession(id: string): Promise<string | undefined> {
+  return (await db().session.findFirst({ where: { id, expiresAt: { gt: new Date() } } }))?.userId;
+}
+
+/** A session that began this recently is unlikely to be a stolen one. */
+export function isRecent({ expiresAt }: { expiresAt: Date }): boolean {
+  return expiresAt.getTime() - SESSION_LIFETIME > Date.now() - 10 * MINUTE;
 }
 
 export async function endSession(id: string): Promise<void> {

@@ -15,14 +15,27 @@ program
   .option('--dev', 'rebuild the dashboard as its source changes')
   .action(async (options) => (await import('./commands/start')).start(options));
 
-program
-  .command('user')
-  .description("manage accounts, on the server's machine")
+const user = program.command('user').description("manage accounts, on the server's machine");
+
+user
   .command('create')
   .description('create an account, its workspace and an API key; reads the password from standard input')
   .requiredOption('--email <address>', "the user's e-mail address")
   .option('--json', 'print JSON')
   .action(async (options) => (await import('./commands/create-user')).createUser(options));
+
+user
+  .command('reset-link')
+  .description('print a link with which a user chooses a new password; it works once, for 24 hours')
+  .requiredOption('--email <address>', "the user's e-mail address")
+  .option('--json', 'print JSON')
+  .action(async (options) => (await import('./commands/reset-link')).printResetLink(options));
+
+program
+  .command('reencrypt')
+  .description('finish a rotation of the encryption key, by sealing every stored secret with the new one')
+  .option('--json', 'print JSON')
+  .action(async (options) => (await import('./commands/reencrypt')).reencryptSecrets(options));
 
 program
   .command('database')

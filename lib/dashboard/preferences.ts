@@ -7,3 +7,5 @@ export const PREFERENCE_COOKIES = {
 
 export const THEMES = ['system', 'light', 'dark'] as const;
 export type Theme = (typeof THEMES)[number];
+
+export const LANGUAGE_NAMES = { en: 'English', es: 'Español' };

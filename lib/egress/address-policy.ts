@@ -12,10 +12,14 @@ function isPublic(address: ipaddr.IPv4 | ipaddr.IPv6): boolean {
   return address.kind() === 'ipv4' ? address.toString() !== AZURE_HOST : address.match(GLOBAL_IPV6);
 }
 
+export function isInNetworks(address: ipaddr.IPv4 | ipaddr.IPv6, networks: Network[]): boolean {
+  return networks.some((network) => network[0].kind() === address.kind() && address.match(network));
+}
+
 /** Why this address may not be dialled, if it may not. Forms that embed another address (NAT64, 6to4) are not public. */
 export function refusalOf(text: string, protocol: string, allowed: Network[]): AddressRefusal | undefined {
   const address = ipaddr.process(text);
-  if (allowed.some((network) => network[0].kind() === address.kind() && address.match(network))) return undefined;
+  if (isInNetworks(address, allowed)) return undefined;
   if (!isPublic(address)) return 'address_blocked';
   return protocol === 'https:' ? undefined : 'https_required';
 }

@@ -63,7 +63,7 @@ export async function openDatabase(opener: Opener): Promise<() => Promise<void>>
   try {
     await withMigrated(address);
     connection().open = { client, pool };
-    await checkEncryptionKey();
+    await checkEncryptionKey(opener);
     return close;
   } catch (error) {
     await close();

@@ -38,8 +38,12 @@ export function isLoopbackUrl(url: string): boolean {
   return /^(localhost|.+\.localhost|127(\.\d+){3}|\[::1\])$/.test(new URL(url).hostname);
 }
 
-const publicUrl = webAddress
-  .refine((url) => /^https:/i.test(url) || isLoopbackUrl(url), expected('an https:// address, unless it is loopback'))
+const secureUrl = webAddress.refine(
+  (url) => /^https:/i.test(url) || isLoopbackUrl(url),
+  expected('an https:// address, unless it is loopback'),
+);
+
+const publicUrl = secureUrl
   .refine((url) => new URL(url).href === `${new URL(url).origin}/`, expected('an address without a path'))
   .transform((url) => new URL(url).origin);
 
@@ -54,6 +58,22 @@ const fields = z.object({
   RELEVO_DATA_DIR: z.string().default('.relevo'),
   AUTH_SECRET: longSecret.optional(),
   RELEVO_ENCRYPTION_KEY: longSecret.optional(),
+  RELEVO_PREVIOUS_ENCRYPTION_KEY: longSecret.optional(),
+  RELEVO_SIGN_UP: z
+    .string()
+    .toLowerCase()
+    .pipe(z.enum(['open', 'closed'], expected('open or closed')))
+    .default('open'),
+  RELEVO_TRUSTED_PROXIES: commaList(network).default([]),
+  AUTH_GITHUB_ID: z.string().optional(),
+  AUTH_GITHUB_SECRET: z.string().optional(),
+  AUTH_GITHUB_ENTERPRISE_URL: secureUrl.optional(),
+  AUTH_GOOGLE_ID: z.string().optional(),
+  AUTH_GOOGLE_SECRET: z.string().optional(),
+  AUTH_OIDC_ISSUER: secureUrl.optional(),
+  AUTH_OIDC_ID: z.string().optional(),
+  AUTH_OIDC_SECRET: z.string().optional(),
+  AUTH_OIDC_NAME: z.string().default('SSO'),
   INNGEST_EVENT_KEY: z.string().optional(),
   INNGEST_SIGNING_KEY: z.string().optional(),
   INNGEST_BASE_URL: webAddress.optional(),
@@ -90,6 +110,12 @@ const fields = z.object({
 type Fields = z.output<typeof fields>;
 export const SETTING_NAMES = fields.keyof().options;
 
+const SIGN_IN_PROVIDER_SETTINGS: (keyof Fields)[][] = [
+  ['AUTH_GITHUB_ID', 'AUTH_GITHUB_SECRET'],
+  ['AUTH_GOOGLE_ID', 'AUTH_GOOGLE_SECRET'],
+  ['AUTH_OIDC_ISSUER', 'AUTH_OIDC_ID', 'AUTH_OIDC_SECRET'],
+];
+
 function requireCompanions(given: Fields, context: z.RefinementCtx): void {
   const requireWith = (cause: keyof Fields | undefined, names: (keyof Fields)[]): void => {
     if (!cause || !given[cause]) return;
@@ -99,6 +125,11 @@ function requireCompanions(given: Fields, context: z.RefinementCtx): void {
   };
   requireWith('DATABASE_URL', ['AUTH_SECRET', 'RELEVO_ENCRYPTION_KEY']);
   requireWith('SMTP_URL', ['MAIL_FROM']);
+  for (const names of SIGN_IN_PROVIDER_SETTINGS)
+    requireWith(
+      names.find((name) => given[name]),
+      names,
+    );
   if (given.INNGEST_DEV) return;
   const inngest = ['INNGEST_EVENT_KEY', 'INNGEST_SIGNING_KEY', 'INNGEST_BASE_URL'] as const;
   requireWith(

@@ -1,3 +1,4 @@
+import { removeExpiredAccess } from '../auth/remove-expired';
 import { finishEndpointDeletions } from '../deliveries/delete-endpoint';
 import { pauseFailingEndpoints } from '../deliveries/pause-endpoint';
 import { HOUR, MINUTE, SECOND } from '../platform/duration';
@@ -17,6 +18,7 @@ import { purgeWorkspaces } from '../retention/purge-workspaces';
 type Chore = { run: () => Promise<boolean | void>; everyMs: number; onRequest?: true };
 
 const chores = (): Record<string, Chore> => ({
+  expiredAccess: { run: removeExpiredAccess, everyMs: MINUTE },
   recoveries: { run: startRecoveries, everyMs: 5 * SECOND, onRequest: true },
   replays: { run: advanceReplays, everyMs: 5 * SECOND, onRequest: true },
   finishedReplays: { run: finishReplays, everyMs: 5 * SECOND },

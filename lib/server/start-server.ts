@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { createServer, type RequestListener, type Server } from 'node:http';
 import { Server as NetServer } from 'node:net';
+import { notePeer } from '../auth/client-network';
 import { SECOND } from '../platform/duration';
 import { SetupError } from '../platform/errors';
 import { packagePath } from '../platform/package-path';
@@ -20,7 +21,11 @@ async function loadDashboard(httpServer: Server, dev: boolean): Promise<RequestL
   const { default: next } = await import('next');
   const app = next({ dev, dir: packagePath(), httpServer, port: settings().PORT });
   await app.prepare();
-  return app.getRequestHandler();
+  const handle = app.getRequestHandler();
+  return (request, response) => {
+    notePeer(request);
+    void handle(request, response);
+  };
 }
 
 async function listen(server: Server): Promise<void> {

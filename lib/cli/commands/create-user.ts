@@ -1,19 +1,16 @@
 import { createAccount, createAccountInput } from '../../auth/create-account';
 import { parseInput } from '../../platform/input';
-import { openDatabase } from '../../platform/open-database';
 import { createApiKey } from '../../tenancy/api-keys';
 import { asOperator } from '../../tenancy/tenant';
 import { readPassword } from '../read-password';
+import { withDatabase } from '../with-database';
 
 export async function createUser({ email, json }: { email: string; json?: boolean }): Promise<void> {
   const account = parseInput(createAccountInput, { email, password: await readPassword() });
-  const closeDatabase = await openDatabase('command');
-  try {
+  await withDatabase(async () => {
     const { workspaceId } = await createAccount(account);
     const apiKey = await createApiKey(asOperator(workspaceId), 'Command line');
     const text = `Created ${account.email}\nWorkspace: ${workspaceId}\nAPI key (shown only now): ${apiKey}`;
     console.log(json ? JSON.stringify({ workspaceId, apiKey }) : text);
-  } finally {
-    await closeDatabase();
-  }
+  });
 }

@@ -1,0 +1,21 @@
+import type { ReactNode } from 'react';
+import { AddressCard, PasswordCard, ProviderCards } from '@/components/accounts/account-cards';
+import { ProviderError } from '@/components/accounts/provider-error';
+import { Page, titleOf } from '@/components/shell/page';
+import { getAccount } from '@/lib/auth/account';
+import { currentViewer } from '@/lib/auth/current-viewer';
+import { readQuery, type QueryProps } from '@/lib/dashboard/query';
+
+export const generateMetadata = titleOf('account');
+
+export default async function AccountPage(props: QueryProps): Promise<ReactNode> {
+  const account = await getAccount((await currentViewer()).userId);
+  return (
+    <Page section="account">
+      <ProviderError code={(await readQuery(props, 'error')).error} />
+      <AddressCard {...account} />
+      <PasswordCard {...account} />
+      <ProviderCards {...account} />
+    </Page>
+  );
+}

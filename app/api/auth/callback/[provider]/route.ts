@@ -1,0 +1,1 @@
+export { providerCallbackRoute as GET } from '@/lib/auth/next-auth';

@@ -1,0 +1,245 @@
+import { randomUUID } from 'node:crypto';
+import { afterAll, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { getAccount } from '@/lib/auth/account';
+import { changePassword } from '@/lib/auth/change-password';
+import { countAttempt } from '@/lib/auth/limits';
+import { hashPassword } from '@/lib/auth/passwords';
+import { removeExpiredAccess } from '@/lib/auth/remove-expired';
+import { accountToReset, operatorResetLink, requestReset, resetPassword } from '@/lib/auth/reset-password';
+import { userOfSession } from '@/lib/auth/sessions';
+import { signInWithPassword } from '@/lib/auth/sign-in';
+import { connectIdentity, signInWithIdentity } from '@/lib/auth/sign-in-with-identity';
+import { signUp } from '@/lib/auth/sign-up';
+import { mailVerificationLink, verifyAddress } from '@/lib/auth/verify-address';
+import { db } from '@/lib/platform/database';
+import { DAY, HOUR, MINUTE } from '@/lib/platform/duration';
+import { settings } from '@/lib/platform/settings';
+import { useLibraryOnFakeClock } from '../support/in-process';
+import { PASSWORD } from '../support/relevo';
+import { startSmtpServer } from '../support/smtp-server';
+
+let smtp;
+useLibraryOnFakeClock(async () => ({ ...(smtp = await startSmtpServer()).env, RELEVO_LOG_LEVEL: 'silent' }));
+afterAll(() => smtp.close());
+
+const newPassword = 'another good password';
+const newAddress = () => `${randomUUID()}@example.com`;
+const visitor = (more) => ({ network: randomUUID(), locale: 'en', ...more });
+const tokenOf = (url) => new URL(url).searchParams.get('token');
+const wait = (time) => vi.setSystemTime(Date.now() + time);
+/** The code of the refusal, or "ok". */
+const outcome = (attempt) => attempt.then(() => 'ok', (error) => error.code ?? error);
+const signIn = (email, password, from = visitor()) => outcome(signInWithPassword({ email, password }, from));
+const times = (count, attempt) => Promise.all(Array.from({ length: count }, attempt));
+
+async function newUser(from = visitor(), email = newAddress()) {
+  return { email, ...(await signUp({ email, password: PASSWORD }, from)) };
+}
+
+async function mailedResetToken(email) {
+  await (await requestReset({ email }, visitor()))();
+  return tokenOf(smtp.mailsTo(email).at(-1).link);
+}
+
+async function mailedVerificationToken({ userId, email }) {
+  await mailVerificationLink(userId);
+  return tokenOf(smtp.mailsTo(email).at(-1).link);
+}
+
+describe('resetting a password', () => {
+  test('a link works once, however many use it at once, and ends every session and other link', async () => {
+    const { email, userId, sessionId } = await newUser();
+    const [token, later] = [await mailedResetToken(email), await mailedResetToken(email)];
+    expect(JSON.stringify(await db().accountToken.findMany())).not.toContain(token);
+
+    const uses = await times(3, () => outcome(resetPassword({ token, newPassword })));
+    expect(uses.sort()).toEqual(['link_expired', 'link_expired', 'ok']);
+    expect(await userOfSession(sessionId)).toBeUndefined();
+    expect(await accountToReset(later)).toBeUndefined();
+    expect([await signIn(email, PASSWORD), await signIn(email, newPassword)]).toEqual(['wrong_credentials', 'ok']);
+    expect(await getAccount(userId)).toMatchObject({ isVerified: true });
+  });
+
+  test('a link outlasts a password that is too short, but not its hour', async () => {
+    const token = await mailedResetToken((await newUser()).email);
+    expect(await outcome(resetPassword({ token, newPassword: 'short' }))).toBe('too_small');
+    wait(HOUR - 1);
+    expect(await accountToReset(token)).toBeDefined();
+    wait(1);
+    expect(await outcome(resetPassword({ token, newPassword }))).toBe('link_expired');
+  });
+
+  test('a sign-in with the old password that is under way does not outlive the reset', async () => {
+    const { email, userId } = await newUser();
+    const token = await mailedResetToken(email);
+    const [{ sessionId }] = await Promise.all([resetPassword({ token, newPassword }), times(8, () => signIn(email, PASSWORD))]);
+    expect(await db().session.findMany({ where: { userId } })).toMatchObject([{ id: sessionId }]);
+  });
+
+  test('asking is answered and limited alike for an address with no account, before any mail is sent', async () => {
+    for (const email of [(await newUser()).email, newAddress()]) {
+      const asked = await times(4, () => outcome(requestReset({ email }, visitor())));
+      expect(asked.sort()).toEqual(['ok', 'ok', 'ok', 'too_many_attempts']);
+      expect(smtp.mailsTo(email)).toEqual([]);
+    }
+  });
+
+  test("the mail is in the user's language", async () => {
+    const { email } = await newUser(visitor({ locale: 'es-MX' }));
+    await mailedResetToken(email);
+    expect(smtp.mailsTo(email)).toMatchObject([{ subject: 'Restablece tu contraseña de Relevo' }]);
+  });
+
+  test("the operator's link does not confirm the address", async () => {
+    const { email, userId } = await newUser();
+    await resetPassword({ token: tokenOf((await operatorResetLink({ email })).url), newPassword });
+    expect(await getAccount(userId)).toMatchObject({ isVerified: false });
+    expect(await outcome(operatorResetLink({ email: newAddress() }))).toBe('no_such_account');
+  });
+});
+
+describe('confirming an address', () => {
+  test('a link works once, for its own account, and resets no password', async () => {
+    const [user, other] = [await newUser(), await newUser()];
+    const token = await mailedVerificationToken(user);
+    expect(await outcome(resetPassword({ token, newPassword }))).toBe('link_expired');
+    expect(await outcome(verifyAddress(other.userId, token))).toBe('link_expired');
+    await verifyAddress(user.userId, token);
+    expect(await getAccount(user.userId)).toMatchObject({ isVerified: true });
+    expect(await outcome(verifyAddress(user.userId, token))).toBe('link_expired');
+  });
+
+  test('the user is told when the mail server refuses', async () => {
+    smtp.isRefusing = true;
+    onTestFinished(() => void (smtp.isRefusing = false));
+    expect(await outcome(mailVerificationLink((await newUser()).userId))).toBe('mail_not_sent');
+  });
+});
+
+test('changing the password takes the current one, and ends the other sessions and reset links', async () => {
+  const { email, userId, sessionId } = await newUser();
+  await signIn(email, PASSWORD);
+  const token = await mailedResetToken(email);
+  expect(await outcome(changePassword(sessionId, { currentPassword: 'a guess', newPassword }))).toBe('wrong_password');
+  const changed = await changePassword(sessionId, { currentPassword: PASSWORD, newPassword });
+  expect(await db().session.findMany({ where: { userId } })).toMatchObject([{ id: changed.sessionId }]);
+  expect(await accountToReset(token)).toBeUndefined();
+  expect(await signIn(email, newPassword)).toBe('ok');
+});
+
+describe('limits', () => {
+  test('one network gets ten guesses at an address, with or without an account, and the owner gets in from another', async () => {
+    const { email } = await newUser();
+    const stranger = visitor();
+    for (const address of [email, newAddress()]) {
+      const guesses = await times(12, () => signIn(address, 'a guess', stranger));
+      expect(guesses.sort()).toEqual([...Array(2).fill('too_many_attempts'), ...Array(10).fill('wrong_credentials')]);
+    }
+    expect([await signIn(email, PASSWORD, stranger), await signIn(email, PASSWORD)]).toEqual(['too_many_attempts', 'ok']);
+    wait(15 * MINUTE);
+    for (let again = 0; again < 11; again++) expect(await signIn(email, PASSWORD, stranger)).toBe('ok');
+  });
+
+  test('when many networks have used up the guesses, the owner gets in by a known browser or a reset', async () => {
+    const [{ email, browserProof }, other] = [await newUser(), await newUser()];
+    await times(60, () => countAttempt('guessesAtAddress', email));
+    expect(await signIn(email, PASSWORD)).toBe('too_many_attempts');
+    expect(await signIn(email, PASSWORD, visitor({ browserProof: other.browserProof }))).toBe('too_many_attempts');
+    expect(await signIn(email, 'a guess', visitor({ browserProof }))).toBe('wrong_credentials');
+    expect(await signIn(email, PASSWORD, visitor({ browserProof }))).toBe('ok');
+
+    const reset = await resetPassword({ token: await mailedResetToken(email), newPassword });
+    expect(await signIn(email, newPassword, visitor({ browserProof }))).toBe('too_many_attempts');
+    expect(await signIn(email, newPassword, visitor(reset))).toBe('ok');
+  });
+
+  test.each([
+    ['sign-ups', 'signUpsOfNetwork', 30, (from) => outcome(newUser(from))],
+    ['sign-ins', 'signInsOfNetwork', 200, (from) => signIn('owner@example.com', PASSWORD, from)],
+    ['resets', 'resetsOfNetwork', 20, (from) => outcome(requestReset({ email: newAddress() }, from))],
+  ])("a network's %s are limited", async (_, name, limit, attempt) => {
+    const from = visitor();
+    for (let used = 1; used < limit; used++) await countAttempt(name, from.network);
+    expect([await attempt(from), await attempt(from)]).toEqual(['ok', 'too_many_attempts']);
+  });
+
+  test('a flood of passwords to hash is refused instead of queued', async () => {
+    const outcomes = await times(500, () => outcome(hashPassword(PASSWORD)));
+    expect(new Set(outcomes)).toEqual(new Set(['ok', 'overloaded']));
+    expect(outcomes.filter((result) => result === 'ok').length).toBeLessThanOrEqual(52);
+  });
+});
+
+describe('sign-in providers', () => {
+  const claimsOf = (email, email_verified) => ({ issuer: 'https://id.example', subject: randomUUID(), email, email_verified });
+  const userOf = async (claims) => userOfSession(await signInWithIdentity(claims, visitor()));
+
+  test.each([
+    [true, true, 'ok'],
+    [true, 'true', 'ok'],
+    [true, false, 'provider_not_connected'],
+    [true, 'false', 'provider_not_connected'],
+    [true, undefined, 'provider_not_connected'],
+    [false, true, 'provider_not_connected'],
+    [false, false, 'provider_not_connected'],
+  ])('an address verified here (%j) and there (%j) gives: %s', async (isVerified, claim, expected) => {
+    const user = await newUser();
+    if (isVerified) await verifyAddress(user.userId, await mailedVerificationToken(user));
+    const signedIn = userOf(claimsOf(user.email.toUpperCase(), claim));
+    expect(await outcome(signedIn)).toBe(expected);
+    if (expected === 'ok') expect(await signedIn).toBe(user.userId);
+  });
+
+  test('a look-alike address, or the same subject at another issuer, does not get in', async () => {
+    const claims = claimsOf('kate@example.com', true);
+    const userId = await userOf(claims);
+    expect(await outcome(userOf(claimsOf('\u212Aate@example.com', true)))).toBe('provider_not_connected');
+    expect(await userOf({ ...claims, email: newAddress() })).toBe(userId);
+    expect(await userOf({ ...claims, email: newAddress(), issuer: 'https://other.example' })).not.toBe(userId);
+  });
+
+  test("whoever signed up with someone else's address has no way in once its owner resets the password", async () => {
+    const { email, userId, sessionId } = await newUser();
+    const squatter = claimsOf(email, false);
+    await connectIdentity(squatter, userId, sessionId);
+    expect(await userOf(squatter)).toBe(userId);
+
+    const token = await mailedResetToken(email);
+    expect(await accountToReset(token)).toMatchObject({ isUnverified: true });
+    await resetPassword({ token, newPassword });
+    expect([await outcome(userOf(squatter)), await signIn(email, PASSWORD)]).toEqual(['provider_not_connected', 'wrong_credentials']);
+    expect(await userOf(claimsOf(email, true))).toBe(userId);
+  });
+
+  test('an old session cannot add a way in: no other address, no unverified one, and no first password', async () => {
+    const email = newAddress();
+    const sessionId = await signInWithIdentity(claimsOf(email, true), visitor());
+    const userId = await userOfSession(sessionId);
+    wait(HOUR);
+    expect(await outcome(connectIdentity(claimsOf(newAddress(), true), userId, sessionId))).toBe('provider_other_account');
+    expect(await outcome(connectIdentity(claimsOf(email, false), userId, sessionId))).toBe('sign_in_again');
+    expect(await outcome(changePassword(sessionId, { currentPassword: '', newPassword }))).toBe('sign_in_again');
+    expect(await signIn(email, PASSWORD)).toBe('wrong_credentials');
+
+    await changePassword(await signInWithIdentity(claimsOf(email, true), visitor()), { currentPassword: '', newPassword });
+    expect(await signIn(email, newPassword)).toBe('ok');
+  });
+
+  test('a closed sign-up keeps newcomers out by either way, and lets users in', async () => {
+    const claims = claimsOf(newAddress(), true);
+    const userId = await userOf(claims);
+    settings().RELEVO_SIGN_UP = 'closed';
+    onTestFinished(() => void (settings().RELEVO_SIGN_UP = 'open'));
+    for (const attempt of [() => newUser(), () => newUser(visitor(), claims.email), () => userOf(claimsOf(newAddress(), true))])
+      expect(await outcome(attempt())).toBe('sign_up_closed');
+    expect(await userOf(claims)).toBe(userId);
+  });
+});
+
+test('expired sessions, links and counts are removed, and live ones kept', async () => {
+  await mailedResetToken((await newUser()).email);
+  wait(31 * DAY);
+  await mailedResetToken((await newUser()).email);
+  while (await removeExpiredAccess());
+  expect([await db().session.count(), await db().accountToken.count(), await db().rateLimit.count()]).toEqual([1, 1, 3]);
+});
