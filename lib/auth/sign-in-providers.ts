@@ -29,7 +29,7 @@ async function readGitHubUser({ tokens, provider }: UserinfoRequest): Promise<ob
 /** Those that the operator has set up. */
 export function signInProviders(): SignInProvider[] {
   const given = settings();
-  const client = (prefix: 'AUTH_GITHUB' | 'AUTH_GOOGLE' | 'AUTH_OIDC'): object => ({
+  const client = (prefix: 'AUTH_GITHUB' | 'AUTH_GOOGLE' | 'AUTH_OIDC'): Record<string, unknown> => ({
     clientId: given[`${prefix}_ID`],
     clientSecret: given[`${prefix}_SECRET`],
     checks: prefix === 'AUTH_GITHUB' ? ['pkce', 'state'] : ['pkce', 'state', 'nonce'],

@@ -14,9 +14,16 @@ const test = base.extend({
   relevo: [
     async ({ relevoSettings }, use) => {
       const PORT = String(await freePort());
-      const servers = await Promise.all([startSmtpServer(), startOidcServer(`http://localhost:${PORT}`), startGitHubStandIn()]);
+      const servers = await Promise.all([
+        startSmtpServer(),
+        startOidcServer(`http://localhost:${PORT}`),
+        startGitHubStandIn(),
+      ]);
       [smtp, oidc, github] = servers;
-      const relevo = await startRelevo({ dashboard: true, env: { ...relevoSettings, PORT, ...smtp.env, ...oidc.env, ...github.env } });
+      const relevo = await startRelevo({
+        dashboard: true,
+        env: { ...relevoSettings, PORT, ...smtp.env, ...oidc.env, ...github.env },
+      });
       await use(relevo);
       await Promise.all([relevo, ...servers].map((server) => server.close()));
     },
@@ -42,7 +49,11 @@ async function statusWith(cookies, url) {
   return (await fetch(url, { headers: { cookie }, redirect: 'manual' })).status;
 }
 
-test('a new user confirms their address, changes their password, forgets it and resets it', async ({ page, context, relevo }) => {
+test('a new user confirms their address, changes their password, forgets it and resets it', async ({
+  page,
+  context,
+  relevo,
+}) => {
   const email = await signUp(page);
   const reminder = page.getByRole('link', { name: 'Confirm your address' });
   await expect(reminder).toBeVisible();
@@ -86,7 +97,9 @@ test('the operator prints a link that resets a password', async ({ page, relevo 
   await expect(page.getByText(`For ${email}.`)).toBeVisible();
 });
 
-test('OpenID Connect signs a newcomer up and returns to the page asked for, and a refusal there is explained', async ({ page }) => {
+test('OpenID Connect signs a newcomer up and returns to the page asked for, and a refusal there is explained', async ({
+  page,
+}) => {
   oidc.person = undefined;
   await continueWith(page, 'Acme ID');
   await expect(page.getByText('The sign-in was cancelled')).toBeVisible();
@@ -135,19 +148,42 @@ test('a forwarded address that no trusted proxy wrote buys no more guesses', asy
   expect(answers).toEqual([...Array(9).fill(false), true]);
 });
 
-test('every page has the security headers, a page that is not found too, and no redirect leaves the site', async ({ relevo }) => {
-  for (const path of ['/', '/sign-in', '/reset-password', '/nowhere', '/api/nowhere', '/api/auth/session', '/in/a/b', '/_next/image']) {
+test('every page has the security headers, a page that is not found too, and no redirect leaves the site', async ({
+  relevo,
+}) => {
+  for (const path of [
+    '/',
+    '/sign-in',
+    '/reset-password',
+    '/nowhere',
+    '/api/nowhere',
+    '/api/auth/session',
+    '/in/a/b',
+    '/_next/image',
+  ]) {
     const { headers } = await fetch(relevo.url + path);
-    expect(headers.get('content-security-policy'), path).toMatch(/^default-src 'none';(?!.*unsafe).*frame-ancestors 'none'/);
+    expect(headers.get('content-security-policy'), path).toMatch(
+      /^default-src 'none';(?!.*unsafe).*frame-ancestors 'none'/,
+    );
     expect(headers.get('x-content-type-options'), path).toBe('nosniff');
     expect(headers.get('referrer-policy'), path).toBe('same-origin');
   }
-  expect((await fetch(`${relevo.url}/api/health`)).headers.get('content-security-policy')).toContain("default-src 'none'");
+  expect((await fetch(`${relevo.url}/api/health`)).headers.get('content-security-policy')).toContain(
+    "default-src 'none'",
+  );
   for (const method of ['GET', 'POST'])
     expect([404, 405]).toContain((await fetch(`${relevo.url}/api/auth/callback/credentials`, { method })).status);
 
-  for (const path of ['//other.example/', '/%2Fother.example/', '/events', '/api/auth/callback/oidc?callbackUrl=https://other.example']) {
-    const { headers } = await fetch(relevo.url + path, { redirect: 'manual', headers: { 'x-forwarded-host': 'other.example' } });
+  for (const path of [
+    '//other.example/',
+    '/%2Fother.example/',
+    '/events',
+    '/api/auth/callback/oidc?callbackUrl=https://other.example',
+  ]) {
+    const { headers } = await fetch(relevo.url + path, {
+      redirect: 'manual',
+      headers: { 'x-forwarded-host': 'other.example' },
+    });
     expect(new URL(headers.get('location') ?? '', relevo.url).origin, path).toBe(relevo.url);
   }
 });

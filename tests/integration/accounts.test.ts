@@ -28,7 +28,11 @@ const visitor = (more) => ({ network: randomUUID(), locale: 'en', ...more });
 const tokenOf = (url) => new URL(url).searchParams.get('token');
 const wait = (time) => vi.setSystemTime(Date.now() + time);
 /** The code of the refusal, or "ok". */
-const outcome = (attempt) => attempt.then(() => 'ok', (error) => error.code ?? error);
+const outcome = (attempt) =>
+  attempt.then(
+    () => 'ok',
+    (error) => error.code ?? error,
+  );
 const signIn = (email, password, from = visitor()) => outcome(signInWithPassword({ email, password }, from));
 const times = (count, attempt) => Promise.all(Array.from({ length: count }, attempt));
 
@@ -37,7 +41,9 @@ async function newUser(from = visitor(), email = newAddress()) {
 }
 
 async function mailedResetToken(email) {
-  await (await requestReset({ email }, visitor()))();
+  await (
+    await requestReset({ email }, visitor())
+  )();
   return tokenOf(smtp.mailsTo(email).at(-1).link);
 }
 
@@ -72,7 +78,10 @@ describe('resetting a password', () => {
   test('a sign-in with the old password that is under way does not outlive the reset', async () => {
     const { email, userId } = await newUser();
     const token = await mailedResetToken(email);
-    const [{ sessionId }] = await Promise.all([resetPassword({ token, newPassword }), times(8, () => signIn(email, PASSWORD))]);
+    const [{ sessionId }] = await Promise.all([
+      resetPassword({ token, newPassword }),
+      times(8, () => signIn(email, PASSWORD)),
+    ]);
     expect(await db().session.findMany({ where: { userId } })).toMatchObject([{ id: sessionId }]);
   });
 
@@ -135,7 +144,10 @@ describe('limits', () => {
       const guesses = await times(12, () => signIn(address, 'a guess', stranger));
       expect(guesses.sort()).toEqual([...Array(2).fill('too_many_attempts'), ...Array(10).fill('wrong_credentials')]);
     }
-    expect([await signIn(email, PASSWORD, stranger), await signIn(email, PASSWORD)]).toEqual(['too_many_attempts', 'ok']);
+    expect([await signIn(email, PASSWORD, stranger), await signIn(email, PASSWORD)]).toEqual([
+      'too_many_attempts',
+      'ok',
+    ]);
     wait(15 * MINUTE);
     for (let again = 0; again < 11; again++) expect(await signIn(email, PASSWORD, stranger)).toBe('ok');
   });
@@ -155,7 +167,7 @@ describe('limits', () => {
 
   test.each([
     ['sign-ups', 'signUpsOfNetwork', 30, (from) => outcome(newUser(from))],
-    ['sign-ins', 'signInsOfNetwork', 200, (from) => signIn('owner@example.com', PASSWORD, from)],
+    ['sign-ins', 'signInsOfNetwork', 200, async (from) => signIn((await newUser()).email, PASSWORD, from)],
     ['resets', 'resetsOfNetwork', 20, (from) => outcome(requestReset({ email: newAddress() }, from))],
   ])("a network's %s are limited", async (_, name, limit, attempt) => {
     const from = visitor();
@@ -171,7 +183,12 @@ describe('limits', () => {
 });
 
 describe('sign-in providers', () => {
-  const claimsOf = (email, email_verified) => ({ issuer: 'https://id.example', subject: randomUUID(), email, email_verified });
+  const claimsOf = (email, email_verified) => ({
+    issuer: 'https://id.example',
+    subject: randomUUID(),
+    email,
+    email_verified,
+  });
   const userOf = async (claims) => userOfSession(await signInWithIdentity(claims, visitor()));
 
   test.each([
@@ -207,7 +224,10 @@ describe('sign-in providers', () => {
     const token = await mailedResetToken(email);
     expect(await accountToReset(token)).toMatchObject({ isUnverified: true });
     await resetPassword({ token, newPassword });
-    expect([await outcome(userOf(squatter)), await signIn(email, PASSWORD)]).toEqual(['provider_not_connected', 'wrong_credentials']);
+    expect([await outcome(userOf(squatter)), await signIn(email, PASSWORD)]).toEqual([
+      'provider_not_connected',
+      'wrong_credentials',
+    ]);
     expect(await userOf(claimsOf(email, true))).toBe(userId);
   });
 
@@ -216,12 +236,17 @@ describe('sign-in providers', () => {
     const sessionId = await signInWithIdentity(claimsOf(email, true), visitor());
     const userId = await userOfSession(sessionId);
     wait(HOUR);
-    expect(await outcome(connectIdentity(claimsOf(newAddress(), true), userId, sessionId))).toBe('provider_other_account');
+    expect(await outcome(connectIdentity(claimsOf(newAddress(), true), userId, sessionId))).toBe(
+      'provider_other_account',
+    );
     expect(await outcome(connectIdentity(claimsOf(email, false), userId, sessionId))).toBe('sign_in_again');
     expect(await outcome(changePassword(sessionId, { currentPassword: '', newPassword }))).toBe('sign_in_again');
     expect(await signIn(email, PASSWORD)).toBe('wrong_credentials');
 
-    await changePassword(await signInWithIdentity(claimsOf(email, true), visitor()), { currentPassword: '', newPassword });
+    await changePassword(await signInWithIdentity(claimsOf(email, true), visitor()), {
+      currentPassword: '',
+      newPassword,
+    });
     expect(await signIn(email, newPassword)).toBe('ok');
   });
 
@@ -230,7 +255,11 @@ describe('sign-in providers', () => {
     const userId = await userOf(claims);
     settings().RELEVO_SIGN_UP = 'closed';
     onTestFinished(() => void (settings().RELEVO_SIGN_UP = 'open'));
-    for (const attempt of [() => newUser(), () => newUser(visitor(), claims.email), () => userOf(claimsOf(newAddress(), true))])
+    for (const attempt of [
+      () => newUser(),
+      () => newUser(visitor(), claims.email),
+      () => userOf(claimsOf(newAddress(), true)),
+    ])
       expect(await outcome(attempt())).toBe('sign_up_closed');
     expect(await userOf(claims)).toBe(userId);
   });
@@ -241,5 +270,7 @@ test('expired sessions, links and counts are removed, and live ones kept', async
   wait(31 * DAY);
   await mailedResetToken((await newUser()).email);
   while (await removeExpiredAccess());
-  expect([await db().session.count(), await db().accountToken.count(), await db().rateLimit.count()]).toEqual([1, 1, 3]);
+  expect([await db().session.count(), await db().accountToken.count(), await db().rateLimit.count()]).toEqual([
+    1, 1, 3,
+  ]);
 });

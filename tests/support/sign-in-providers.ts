@@ -22,10 +22,15 @@ export async function startOidcServer(relevoUrl) {
     const accountId = oidc.person.sub;
     const grant = new provider.Grant({ accountId, clientId: 'relevo' });
     grant.addOIDCScope('openid profile email');
-    await provider.interactionFinished(request, response, { login: { accountId }, consent: { grantId: await grant.save() } });
+    await provider.interactionFinished(request, response, {
+      login: { accountId },
+      consent: { grantId: await grant.save() },
+    });
   }
   const serve = provider.callback();
-  server.on('request', (request, response) => (request.url.startsWith('/interaction/') ? interact : serve)(request, response));
+  server.on('request', (request, response) =>
+    (request.url.startsWith('/interaction/') ? interact : serve)(request, response),
+  );
 
   const oidc = {
     person: undefined,
@@ -50,6 +55,10 @@ export async function startGitHubStandIn() {
     }[pathname];
     response.writeHead(answer ? 200 : 404, { 'content-type': 'application/json' }).end(JSON.stringify(answer));
   });
-  github.env = { AUTH_GITHUB_ID: 'relevo', AUTH_GITHUB_SECRET: 'secret', AUTH_GITHUB_ENTERPRISE_URL: new URL(github.url).origin };
+  github.env = {
+    AUTH_GITHUB_ID: 'relevo',
+    AUTH_GITHUB_SECRET: 'secret',
+    AUTH_GITHUB_ENTERPRISE_URL: new URL(github.url).origin,
+  };
   return github;
 }

@@ -14,18 +14,23 @@ const WRITERS = {
 };
 
 test('whatever calls encrypt writes to a column that a rotation of the key covers', () => {
-  const files = readdirSync('lib', { recursive: true }).filter((file) => file.endsWith('.ts') && !file.includes('generated'));
+  const files = readdirSync('lib', { recursive: true }).filter(
+    (file) => file.endsWith('.ts') && !file.includes('generated'),
+  );
   const callers = files.filter((file) => /\bencrypt\(/.test(readFileSync(`lib/${file}`, 'utf8')));
-  expect(callers.sort(), 'Add the column to ENCRYPTED_COLUMNS, and its writer here').toEqual(Object.keys(WRITERS).sort());
+  expect(callers.sort(), 'Add the column to ENCRYPTED_COLUMNS, and its writer here').toEqual(
+    Object.keys(WRITERS).sort(),
+  );
   expect(Object.values(WRITERS).flat().sort()).toEqual([...ENCRYPTED_COLUMNS].sort());
 });
 
 test('the list has every column that the schema names for a secret or calls encrypted, and no other', () => {
   const schema = readdirSync('prisma/schema').map((file) => readFileSync(`prisma/schema/${file}`, 'utf8'));
-  const columns = [...schema.join('\n').matchAll(/^model \w+ \{([^]*?)@@map\("(\w+)"\)/gm)].flatMap(([, fields, table]) =>
-    [...fields.matchAll(/((?: *\/\/\/.*\n)*) +(\w+) +String\b(?:.*@map\("(\w+)"\))?/g)]
-      .filter(([, comment, name]) => /encrypted/i.test(comment) || /secret$/i.test(name))
-      .map(([, , name, column = name]) => `${table}.${column}`),
+  const columns = [...schema.join('\n').matchAll(/^model \w+ \{([^]*?)@@map\("(\w+)"\)/gm)].flatMap(
+    ([, fields, table]) =>
+      [...fields.matchAll(/((?: *\/\/\/.*\n)*) +(\w+) +String\b(?:.*@map\("(\w+)"\))?/g)]
+        .filter(([, comment, name]) => /encrypted/i.test(comment) || /secret$/i.test(name))
+        .map(([, , name, column = name]) => `${table}.${column}`),
   );
   expect(columns.sort()).toEqual([...ENCRYPTED_COLUMNS].sort());
 });
