@@ -12,7 +12,8 @@ let smtp, oidc, github;
 
 const test = base.extend({
   relevo: [
-    async ({ relevoSettings }, use) => {
+    // eslint-disable-next-line no-empty-pattern -- Playwright reads what a fixture needs from its pattern.
+    async ({}, use) => {
       const PORT = String(await freePort());
       const servers = await Promise.all([
         startSmtpServer(),
@@ -22,7 +23,7 @@ const test = base.extend({
       [smtp, oidc, github] = servers;
       const relevo = await startRelevo({
         dashboard: true,
-        env: { ...relevoSettings, PORT, ...smtp.env, ...oidc.env, ...github.env },
+        env: { PORT, ...smtp.env, ...oidc.env, ...github.env },
       });
       await use(relevo);
       await Promise.all([relevo, ...servers].map((server) => server.close()));
