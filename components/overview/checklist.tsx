@@ -3,17 +3,18 @@ import { Check, LoaderCircle, Plus } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import { getTranslations } from 'next-intl/server';
 import type { ReactNode } from 'react';
-import { revealSourceSecretAction } from '@/lib/actions/sources';
 import { currentTenant } from '@/lib/auth/current-viewer';
+import { choiceOf, type ProviderChoiceName } from '@/lib/dashboard/provider-choices';
 import { allEndpoints, allSources } from '@/lib/dashboard/workspace';
 import { firstRunProgress } from '@/lib/stats/first-run';
 import { TestEventButton } from '../endpoints/endpoint-controls';
+import { ConnectionFields } from '../sources/connection-fields';
 import { LocalUrlNotice } from '../sources/local-url-notice';
 import { OwnSecretDialog } from '../sources/own-secret-dialog';
+import { useProviderWords } from '../sources/provider-words';
 import { Badge } from '../ui/badge';
 import { ButtonLink } from '../ui/button';
 import { Card } from '../ui/card';
-import { CopyField, SecretField } from '../ui/copy';
 import { Refresh } from '../ui/refresh';
 
 const STEPS = ['connect', 'endpoint', 'deliver'] as const;
@@ -21,13 +22,16 @@ const STEPS = ['connect', 'endpoint', 'deliver'] as const;
 function Step({
   name,
   isDone,
+  choice = 'hmac',
   children,
 }: {
   name: (typeof STEPS)[number];
   isDone: boolean;
+  choice?: ProviderChoiceName;
   children: ReactNode;
 }): ReactNode {
   const t = useTranslations('overview.checklist');
+  const words = useProviderWords(choice);
   return (
     <li className="flex gap-3.5 p-4 sm:p-5">
       <span
@@ -40,8 +44,8 @@ function Step({
       </span>
       <div className="grid min-w-0 flex-1 grid-cols-1 gap-4">
         <div>
-          <h3 className="leading-6 font-medium">{t(`${name}.title`)}</h3>
-          <p className="text-muted">{t(`${name}.${isDone ? 'done' : 'text'}`)}</p>
+          <h3 className="leading-6 font-medium">{t(`${name}.title`, words)}</h3>
+          <p className="text-muted">{t(`${name}.${isDone ? 'done' : 'text'}`, words)}</p>
         </div>
         {!isDone && children}
       </div>
@@ -60,24 +64,24 @@ async function Connect(): Promise<ReactNode> {
   }
   return (
     <>
-      <CopyField label={t('sources.relayUrl')} value={source.url} />
-      <SecretField label={t('fields.label.secret')} id={source.id} reveal={revealSourceSecretAction} />
+      <ConnectionFields source={source} />
       <div className="flex flex-wrap items-center justify-between gap-3">
-        <OwnSecretDialog id={source.id} />
+        <OwnSecretDialog source={source} />
         <p className="flex items-center gap-2 text-muted">
           <LoaderCircle className="motion-safe:animate-spin" />
           {t('overview.checklist.waiting')}
         </p>
       </div>
-      {source.url && <LocalUrlNotice url={source.url} />}
+      <LocalUrlNotice source={source} />
     </>
   );
 }
 
 /** The first run. It ticks itself off, and goes when all is done. */
 export async function Checklist(): Promise<ReactNode> {
-  const [t, [endpoint], { hasEvent, hasDelivered }] = await Promise.all([
+  const [t, [source], [endpoint], { hasEvent, hasDelivered }] = await Promise.all([
     getTranslations(),
+    allSources(),
     allEndpoints(),
     currentTenant().then(firstRunProgress),
   ]);
@@ -90,7 +94,7 @@ export async function Checklist(): Promise<ReactNode> {
       actions={<Badge>{t('overview.checklist.progress', { done, total: STEPS.length })}</Badge>}
     >
       <ol className="divide-y">
-        <Step name="connect" isDone={hasEvent}>
+        <Step name="connect" isDone={hasEvent} choice={source && choiceOf(source)}>
           <Connect />
         </Step>
         <Step name="endpoint" isDone={Boolean(endpoint)}>

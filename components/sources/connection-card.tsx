@@ -1,41 +1,46 @@
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
-import { replaceRelayUrlAction, revealSourceSecretAction, rotateSourceSecretAction } from '@/lib/actions/sources';
+import { replaceRelayUrlAction, rotateSourceSecretAction } from '@/lib/actions/sources';
+import { choiceOf } from '@/lib/dashboard/provider-choices';
 import type { Source } from '@/lib/sources/source';
 import { OverlapNote, RotateDialog } from '../secrets/rotation';
+import { Badge } from '../ui/badge';
 import { Card } from '../ui/card';
-import { CopyField, SecretField } from '../ui/copy';
-import { TextField } from '../ui/field';
 import { FormDialog } from '../ui/form-dialog';
+import { ConnectionFields } from './connection-fields';
 import { LocalUrlNotice } from './local-url-notice';
 import { OwnSecretDialog } from './own-secret-dialog';
+import { useProviderWords } from './provider-words';
+import { SecretInput } from './secret-input';
 
-export function ConnectionCard({ source: { id, url, previousSecretExpiresAt } }: { source: Source }): ReactNode {
+export function ConnectionCard({ source }: { source: Source }): ReactNode {
   const t = useTranslations();
+  const { id, awaitsSecret } = source;
+  const choice = choiceOf(source);
+  const words = useProviderWords(choice);
   return (
-    <Card title={t('sources.connection')} description={t('sources.paste')}>
-      <CopyField label={t('sources.relayUrl')} value={url} />
-      <SecretField label={t('fields.label.secret')} id={id} reveal={revealSourceSecretAction} />
-      <OverlapNote until={previousSecretExpiresAt} />
+    <Card
+      title={t('sources.connection')}
+      description={t(awaitsSecret ? 'sources.issuedSecret.text' : 'sources.paste', words)}
+      actions={<Badge>{t(`providers.${choice}.name`)}</Badge>}
+    >
+      <ConnectionFields source={source} />
+      <OverlapNote until={source.previousSecretExpiresAt} />
       <div className="flex flex-wrap gap-2">
-        <OwnSecretDialog id={id} />
-        <RotateDialog id={id} action={rotateSourceSecretAction} description={t('sources.rotateText')}>
-          <TextField
-            name="secret"
-            label={t('sources.newSecret')}
-            hint={t('sources.secretHint')}
-            optional
-            className="font-mono"
-          />
-        </RotateDialog>
+        <OwnSecretDialog source={source} />
+        {!awaitsSecret && (
+          <RotateDialog id={id} action={rotateSourceSecretAction} description={t('sources.rotateText', words)}>
+            <SecretInput choice={choice} label={t('sources.newSecret')} />
+          </RotateDialog>
+        )}
         <FormDialog
           label={t('sources.replaceUrl.label')}
-          description={t('sources.replaceUrl.text')}
+          description={t('sources.replaceUrl.text', words)}
           action={replaceRelayUrlAction}
           id={id}
         />
       </div>
-      {url && <LocalUrlNotice url={url} />}
+      <LocalUrlNotice source={source} />
     </Card>
   );
 }

@@ -1,13 +1,17 @@
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
+import { choiceOf } from '@/lib/dashboard/provider-choices';
 import { isLoopbackUrl, settings } from '@/lib/platform/settings';
+import type { Source } from '@/lib/sources/source';
 import { Notice } from '../ui/notice';
+import { useProviderWords } from './provider-words';
 
-export function LocalUrlNotice({ url }: { url: string }): ReactNode {
+export function LocalUrlNotice({ source }: { source: Source }): ReactNode {
   const t = useTranslations('sources.local');
-  if (!isLoopbackUrl(url)) return null;
+  const words = useProviderWords(choiceOf(source));
+  if (!source.url || !isLoopbackUrl(source.url)) return null;
   return (
-    <Notice title={t('title')}>
+    <Notice title={t('title', words)}>
       {t.rich('text', {
         port: String(settings().PORT),
         code: (text) => <code className="text-code text-ink">{text}</code>,

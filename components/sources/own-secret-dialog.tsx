@@ -1,18 +1,23 @@
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import { setSourceSecretAction } from '@/lib/actions/sources';
+import { choiceOf } from '@/lib/dashboard/provider-choices';
+import type { Source } from '@/lib/sources/source';
 import { TextField } from '../ui/field';
 import { FormDialog } from '../ui/form-dialog';
+import { useProviderWords } from './provider-words';
 
-export function OwnSecretDialog({ id }: { id: string }): ReactNode {
+export function OwnSecretDialog({ source }: { source: Source }): ReactNode {
   const t = useTranslations();
+  const words = useProviderWords(choiceOf(source));
+  if (source.awaitsSecret) return null;
   return (
     <FormDialog
-      label={t('sources.ownSecret.label')}
+      label={t('sources.ownSecret.label', words)}
       confirm={t('fields.save')}
-      description={t('sources.ownSecret.text')}
+      description={t('sources.ownSecret.text', words)}
       action={setSourceSecretAction}
-      id={id}
+      id={source.id}
     >
       <TextField name="secret" label={t('fields.label.secret')} className="font-mono" />
     </FormDialog>

@@ -2,18 +2,16 @@ import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import { updateSourceAction } from '@/lib/actions/sources';
 import { DAY, HOUR, MINUTE, SECOND } from '@/lib/platform/duration';
+import { providerOf } from '@/lib/providers/providers';
 import type { Source } from '@/lib/sources/source';
 import { Card } from '../ui/card';
 import { SelectField, TextField } from '../ui/field';
 import { Form, Submit } from '../ui/form';
 import { useAmount } from '../ui/format';
+import { HmacFields } from './hmac-fields';
+import { PlaceFields } from './place-fields';
 
 const TOLERANCES = [5 * MINUTE, 15 * MINUTE, HOUR, 6 * HOUR, DAY, 2 * DAY, 7 * DAY];
-const DEFAULT_PATHS = [
-  ['idPath', 'id'],
-  ['typePath', 'type'],
-  ['timePath', 'timestamp'],
-] as const;
 
 export function SourceSettings({ source }: { source: Source }): ReactNode {
   const t = useTranslations();
@@ -26,32 +24,31 @@ export function SourceSettings({ source }: { source: Source }): ReactNode {
       <Form action={updateSourceAction} values={{ id: source.id }} className="grid gap-5">
         <div className="grid gap-4 sm:grid-cols-2">
           <TextField name="name" label={t('fields.label.name')} defaultValue={source.name} />
-          <SelectField
-            key={current}
-            name="toleranceSeconds"
-            label={t('fields.label.toleranceSeconds')}
-            hint={t('sources.toleranceHint')}
-            defaultValue={String(current ?? 'off')}
-            options={[
-              ...tolerances.map((span) => ({ value: String(span / SECOND), label: duration(span) })),
-              { value: 'off', label: t('sources.toleranceOff') },
-            ]}
-          />
-        </div>
-        <div className="grid gap-x-4 gap-y-2 sm:grid-cols-3">
-          {DEFAULT_PATHS.map(([name, placeholder]) => (
-            <TextField
-              key={`${name}=${source[name]}`}
-              name={name}
-              label={t(`fields.label.${name}`)}
-              defaultValue={source[name] ?? ''}
-              placeholder={placeholder}
-              optional
-              className="font-mono"
+          {!providerOf(source).isTimeless && (
+            <SelectField
+              key={current}
+              name="toleranceSeconds"
+              label={t('fields.label.toleranceSeconds')}
+              hint={t('sources.toleranceHint')}
+              defaultValue={String(current ?? 'off')}
+              options={[
+                ...tolerances.map((span) => ({ value: String(span / SECOND), label: duration(span) })),
+                { value: 'off', label: t('sources.toleranceOff') },
+              ]}
             />
-          ))}
-          <p className="col-span-full text-code text-muted">{t('sources.pathsHint')}</p>
+          )}
         </div>
+        {source.provider === 'omnibuy' && (
+          <PlaceFields
+            fields={[
+              ['idPath', source.idPath, 'id'],
+              ['typePath', source.typePath, 'type'],
+              ['timePath', source.timePath, 'timestamp'],
+            ]}
+            hint={t('sources.pathsHint')}
+          />
+        )}
+        {source.hmac && <HmacFields source={source} />}
         <Submit className="justify-self-start">{t('fields.save')}</Submit>
       </Form>
     </Card>

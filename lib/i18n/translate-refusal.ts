@@ -4,7 +4,8 @@ import type { Refusal } from '../platform/errors';
 /** A refusal in the viewer's language, with the field called what its label calls it. */
 export async function translateRefusal({ code, values }: Refusal): Promise<string> {
   const [errors, fields] = await Promise.all([getTranslations('errors'), getTranslations('fields')]);
-  const name = String(values.field).split('.')[0];
+  const path = String(values.field);
+  const name = fields.has(`label.${path}` as 'label.name') ? path : path.split('.')[0];
   const label = `label.${name}` as 'label.name';
   const expected = `expected.${name}` as 'expected.other';
   return errors(code, {

@@ -9,6 +9,7 @@ import fields from './fields.json';
 import home from './home.json';
 import logs from './logs.json';
 import overview from './overview.json';
+import providers from './providers.json';
 import rejections from './rejections.json';
 import shell from './shell.json';
 import sources from './sources.json';
@@ -26,6 +27,7 @@ export default {
   home,
   logs,
   overview,
+  providers,
   rejections,
   shell,
   sources,

@@ -5,6 +5,7 @@ import { titleOf } from '@/components/shell/page';
 import { SetupList } from '@/components/shell/setup-list';
 import { Time } from '@/components/ui/format';
 import { RowLink } from '@/components/ui/table';
+import { choiceOf } from '@/lib/dashboard/provider-choices';
 import { allEndpoints, allSources } from '@/lib/dashboard/workspace';
 
 export const generateMetadata = titleOf('sources');
@@ -21,6 +22,11 @@ export default async function SourcesPage(): Promise<ReactNode> {
         {
           header: t('logs.column.source'),
           cell: ({ id, name, url }) => <RowLink href={`/sources/${id}`} title={name} detail={url ?? undefined} />,
+        },
+        {
+          header: t('fields.label.provider'),
+          width: 'w-44',
+          cell: (source) => t(`providers.${choiceOf(source)}.name`),
         },
         {
           header: t('sources.goesTo'),

@@ -36,10 +36,12 @@ export default async function SourcePage(props: IdProps): Promise<ReactNode> {
     >
       <RejectionNotices sourceId={id} linkTo="rejections" />
       <UnroutedNotices sourceIds={[id]} />
-      {seen?.hasTime === false && toleranceSeconds !== null && (
+      {/* Other senders' bodies have the times of a resource, which would get its later events held. */}
+      {source.provider === 'omnibuy' && seen?.hasTime === false && toleranceSeconds !== null && (
         <NoTimeNotice id={id} suggestions={seen.suggestedTimePaths} />
       )}
-      <ConnectionCard source={source} />
+      {/* An event shows that the sender was given our secret instead. */}
+      <ConnectionCard source={{ ...source, awaitsSecret: source.awaitsSecret && !seen }} />
       <SourceSettings source={source} />
       <DeleteCard of="sources" id={id} action={deleteSourceAction} />
       {!seen && <Refresh seconds={3} />}
