@@ -6,6 +6,7 @@ import type { ReactNode } from 'react';
 import { currentTenant } from '@/lib/auth/current-viewer';
 import { choiceOf, type ProviderChoiceName } from '@/lib/dashboard/provider-choices';
 import { allEndpoints, allSources } from '@/lib/dashboard/workspace';
+import type { Source } from '@/lib/sources/source';
 import { firstRunProgress } from '@/lib/stats/first-run';
 import { TestEventButton } from '../endpoints/endpoint-controls';
 import { ConnectionFields } from '../sources/connection-fields';
@@ -53,8 +54,8 @@ function Step({
   );
 }
 
-async function Connect(): Promise<ReactNode> {
-  const [t, [source]] = await Promise.all([getTranslations(), allSources()]);
+function Connect({ source }: { source: Source | undefined }): ReactNode {
+  const t = useTranslations();
   if (!source) {
     return (
       <ButtonLink href="/sources/new" className="justify-self-start">
@@ -79,7 +80,7 @@ async function Connect(): Promise<ReactNode> {
 
 /** The first run. It ticks itself off, and goes when all is done. */
 export async function Checklist(): Promise<ReactNode> {
-  const [t, [source], [endpoint], { hasEvent, hasDelivered }] = await Promise.all([
+  const [t, sources, [endpoint], { hasEvent, hasDelivered }] = await Promise.all([
     getTranslations(),
     allSources(),
     allEndpoints(),
@@ -87,6 +88,8 @@ export async function Checklist(): Promise<ReactNode> {
   ]);
   const done = [hasEvent, endpoint, hasDelivered].filter(Boolean).length;
   if (done === STEPS.length) return null;
+  // Whoever adds a source before the first event means to begin with that one.
+  const source = sources.at(-1);
   return (
     <Card
       flush
@@ -95,7 +98,7 @@ export async function Checklist(): Promise<ReactNode> {
     >
       <ol className="divide-y">
         <Step name="connect" isDone={hasEvent} choice={source && choiceOf(source)}>
-          <Connect />
+          <Connect source={source} />
         </Step>
         <Step name="endpoint" isDone={Boolean(endpoint)}>
           <ButtonLink href="/endpoints/new" variant="primary" className="justify-self-start">
