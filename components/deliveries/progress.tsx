@@ -10,14 +10,11 @@ import { ActionButton } from '../ui/form';
 import { Time } from '../ui/format';
 import { Refresh } from '../ui/refresh';
 
-/** "First delivery", "Retry 3 of 5", or "Manual attempt" outside the schedule. */
-export function useAttemptName(): (retry: number | null) => string {
+/** "First delivery" or "Retry 3 of 5". */
+export function useAttemptName(): (retry: number) => string {
   const t = useTranslations('deliveries');
   // The schedule may have been shortened since.
-  return (retry) =>
-    retry === null
-      ? t('manualAttempt')
-      : t('attempt', { retry, total: Math.max(retry, settings().RELEVO_RETRY_SCHEDULE.length) });
+  return (retry) => t('attempt', { retry, total: Math.max(retry, settings().RELEVO_RETRY_SCHEDULE.length) });
 }
 
 /** What came of an attempt, in plain words. */

@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import { resumeEndpointAction, sendTestEventAction } from '@/lib/actions/endpoints';
 import type { Endpoint } from '@/lib/endpoints/endpoint';
 import { ActionButton } from '../ui/form';
+import { Time } from '../ui/format';
 import { Notice } from '../ui/notice';
 
 export function TestEventButton({ id }: { id: string }): ReactNode {
@@ -15,12 +16,16 @@ export function TestEventButton({ id }: { id: string }): ReactNode {
   );
 }
 
-export function PausedNotice({ endpoint: { id, name, url, pausedAt } }: { endpoint: Endpoint }): ReactNode {
+export function PausedNotice({
+  endpoint: { id, name, url, pausedAt, pauseReason },
+}: {
+  endpoint: Endpoint;
+}): ReactNode {
   const t = useTranslations('endpoints');
   if (!pausedAt) return null;
   return (
     <Notice
-      tone="warning"
+      tone={pauseReason === 'failing' ? 'danger' : 'warning'}
       title={t('paused.title', { name: name ?? url })}
       actions={
         <ActionButton action={resumeEndpointAction} values={{ id }} size="sm" icon={<Play />}>
@@ -28,7 +33,19 @@ export function PausedNotice({ endpoint: { id, name, url, pausedAt } }: { endpoi
         </ActionButton>
       }
     >
+      {t.rich(`paused.${pauseReason ?? 'user'}`, { time: () => <Time date={pausedAt} show="both" /> })}{' '}
       {t('paused.text')}
     </Notice>
+  );
+}
+
+export function FailingNotice({ endpoint: { failingSince } }: { endpoint: Endpoint }): ReactNode {
+  const t = useTranslations('endpoints.failing');
+  return (
+    failingSince && (
+      <Notice tone="warning" title={t('title')}>
+        {t.rich('text', { time: () => <Time date={failingSince} show="both" /> })}
+      </Notice>
+    )
   );
 }

@@ -5,7 +5,11 @@ import { failedByEndpoint, retryingByEndpoint } from '@/lib/dashboard/workspace'
 import type { Endpoint } from '@/lib/endpoints/endpoint';
 import { Badge } from '../ui/badge';
 
-export async function EndpointHealth({ endpoint: { id, pausedAt } }: { endpoint: Endpoint }): Promise<ReactNode> {
+export async function EndpointHealth({
+  endpoint: { id, pausedAt, failingSince },
+}: {
+  endpoint: Endpoint;
+}): Promise<ReactNode> {
   const [t, { [id]: failed = 0 }, { [id]: retrying = 0 }] = await Promise.all([
     getTranslations('endpoints.health'),
     failedByEndpoint(),
@@ -18,9 +22,10 @@ export async function EndpointHealth({ endpoint: { id, pausedAt } }: { endpoint:
           {t('paused')}
         </Badge>
       )}
+      {failingSince && !pausedAt && <Badge tone="warning">{t('failing')}</Badge>}
       {failed > 0 && <Badge tone="danger">{t('failed', { count: failed })}</Badge>}
       {retrying > 0 && <Badge tone="warning">{t('retrying', { count: retrying })}</Badge>}
-      {!pausedAt && failed + retrying === 0 && <Badge icon={Check}>{t('active')}</Badge>}
+      {!pausedAt && !failingSince && failed + retrying === 0 && <Badge icon={Check}>{t('active')}</Badge>}
     </span>
   );
 }

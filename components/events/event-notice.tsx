@@ -3,7 +3,8 @@ import type { ReactNode } from 'react';
 import { sendEventAction } from '@/lib/actions/events';
 import { withQuery } from '@/lib/dashboard/query';
 import type { Endpoint } from '@/lib/endpoints/endpoint';
-import type { Event } from '@/lib/events/event';
+import type { EventDetail } from '@/lib/events/event';
+import { SkipReason } from '../routing/skip-reason';
 import { ButtonLink } from '../ui/button';
 import { Card } from '../ui/card';
 import { ActionButton } from '../ui/form';
@@ -11,9 +12,9 @@ import { Notice } from '../ui/notice';
 import { ReleaseButton } from './event-table';
 
 /** Why an event has not gone where it could, and how to send it. `missed` are its source's endpoints without it. */
-export function EventNotice({ event, missed }: { event: Event; missed: Endpoint[] }): ReactNode {
+export function EventNotice({ event, missed }: { event: EventDetail; missed: Endpoint[] }): ReactNode {
   const t = useTranslations();
-  const { id, holdReason, status, sourceId, isTest } = event;
+  const { id, holdReason, status, sourceId, isTest, skips, type } = event;
   if (holdReason) {
     return (
       <Notice tone="warning" title={t(`events.holdReason.${holdReason}.title`)} actions={<ReleaseButton id={id} />}>
@@ -34,7 +35,15 @@ export function EventNotice({ event, missed }: { event: Event; missed: Endpoint[
     <Card
       key={endpoint.id}
       title={endpoint.name ?? endpoint.url}
-      description={t('events.notSent')}
+      description={
+        skips[endpoint.id] ? (
+          <span className="wrap-anywhere">
+            <SkipReason skip={skips[endpoint.id]!} type={type} />
+          </span>
+        ) : (
+          t('events.notSent')
+        )
+      }
       actions={
         <ActionButton action={sendEventAction} values={{ id, endpointId: endpoint.id }} size="sm">
           {t('events.sendHere')}

@@ -1,35 +1,47 @@
 import { Download } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
-import { bodyPreview } from '@/lib/dashboard/body-preview';
+import { bodyStartText } from '@/lib/dashboard/body-preview';
+import { BodyViewer } from '../body/body-viewer';
+import { CurlButton } from '../body/curl-button';
+import { ClientMessages } from '../shell/client-messages';
 import { buttonClass } from '../ui/button';
-import { Card, CodeBlock } from '../ui/card';
+import { Card } from '../ui/card';
 import { useAmount } from '../ui/format';
 
-type RequestProps = { headers: Record<string, string>; size: number; bodyStart: Uint8Array; downloadPath: string };
+type RequestProps = {
+  headers: Record<string, string>;
+  size: number;
+  bodyStart: Uint8Array;
+  downloadPath: string;
+  eventId?: string;
+};
 
 /** What the provider sent, for an event or a rejection. */
-export function RequestCards({ headers, size, bodyStart, downloadPath }: RequestProps): ReactNode {
-  const t = useTranslations('logs.request');
+export function RequestCards({ headers, size, bodyStart, downloadPath, eventId }: RequestProps): ReactNode {
+  const t = useTranslations('body');
   const bytes = useAmount('bytes');
-  const { text, isCut } = bodyPreview(bodyStart, size);
+  const { text, isCut } = bodyStartText(bodyStart, size);
   const hasBody = bodyStart.length > 0;
   return (
-    <>
+    <ClientMessages of="body">
       <Card
         flush
-        title={t('body')}
-        description={hasBody ? t(isCut ? 'cut' : 'whole', { size: bytes(size) }) : t('noBody')}
+        title={t('title')}
+        description={hasBody ? t('size', { size: bytes(size) }) : t(size > 0 ? 'notKept' : 'empty')}
         actions={
-          hasBody && (
-            <a href={downloadPath} download className={buttonClass({ size: 'sm' })}>
-              <Download />
-              {t('download')}
-            </a>
-          )
+          <>
+            {eventId && <CurlButton id={eventId} />}
+            {hasBody && (
+              <a href={downloadPath} download className={buttonClass({ size: 'sm' })}>
+                <Download />
+                {t('download')}
+              </a>
+            )}
+          </>
         }
       >
-        {hasBody && <CodeBlock>{text}</CodeBlock>}
+        {hasBody && <BodyViewer key={downloadPath} start={text} isCut={isCut} downloadPath={downloadPath} />}
       </Card>
       <Card flush title={t('headers')}>
         <dl className="divide-y font-mono text-code">
@@ -41,6 +53,6 @@ export function RequestCards({ headers, size, bodyStart, downloadPath }: Request
           ))}
         </dl>
       </Card>
-    </>
+    </ClientMessages>
   );
 }

@@ -1,11 +1,10 @@
 import { getTranslations } from 'next-intl/server';
 import type { ReactNode } from 'react';
-import { recheckRejectionsAction } from '@/lib/actions/rejections';
 import { withQuery } from '@/lib/dashboard/query';
 import { allSources, rejectionCounts, total } from '@/lib/dashboard/workspace';
 import { ButtonLink } from '../ui/button';
-import { ActionButton } from '../ui/form';
 import { Notice } from '../ui/notice';
+import { CorrectSecretLink, RecheckButton } from './recheck-buttons';
 
 /** For each source, or this one, that has turned requests away for their signature. */
 export async function RejectionNotices({
@@ -26,15 +25,14 @@ export async function RejectionNotices({
         title={t('notice.title', { count, source: name })}
         actions={
           <>
-            <ButtonLink
-              href={linkTo === 'source' ? `/sources/${id}` : withQuery('/rejections', { sourceId: id })}
-              size="sm"
-            >
-              {t(`notice.${linkTo}`)}
-            </ButtonLink>
-            <ActionButton action={recheckRejectionsAction} values={{ id }} variant="primary" size="sm">
-              {t('checkAgain')}
-            </ActionButton>
+            {linkTo === 'source' ? (
+              <CorrectSecretLink sourceId={id} />
+            ) : (
+              <ButtonLink href={withQuery('/rejections', { sourceId: id })} size="sm">
+                {t('notice.rejections')}
+              </ButtonLink>
+            )}
+            <RecheckButton sourceId={id} />
           </>
         }
       >

@@ -10,19 +10,25 @@ import { onToast, toast } from './toast';
 
 const TICK_MS = 2000;
 
+/** Safari allows a copy only during the click, so a text still to be fetched is handed over as a promise. */
+export async function copyText(text: string | Promise<string>): Promise<boolean> {
+  try {
+    await navigator.clipboard.write([new ClipboardItem({ 'text/plain': text })]);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 export function CopyButton({ name, text }: { name: string; text: string | (() => Promise<string>) }): ReactNode {
   const t = useTranslations('ui');
   const [isCopied, setCopied] = useState(false);
 
   async function copy(): Promise<void> {
-    try {
-      // Safari allows a copy only during the click, so a text still to be fetched is handed over as a promise.
-      await navigator.clipboard.write([new ClipboardItem({ 'text/plain': typeof text === 'string' ? text : text() })]);
-      setCopied(true);
-      setTimeout(() => setCopied(false), TICK_MS);
-    } catch {
-      toast({ text: t('copyFailed'), isError: true });
-    }
+    if (!(await copyText(typeof text === 'string' ? text : text())))
+      return toast({ text: t('copyFailed'), isError: true });
+    setCopied(true);
+    setTimeout(() => setCopied(false), TICK_MS);
   }
 
   return (

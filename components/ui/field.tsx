@@ -96,9 +96,10 @@ export function TextField({ name, label, hint, optional, ...input }: Labelled & 
 export function SelectField({
   options,
   defaultValue,
+  onChange,
   ...field
-}: Labelled & { options: Option[]; defaultValue: string }): ReactNode {
-  return <Field {...field} control={(props) => <Select options={options} defaultValue={defaultValue} {...props} />} />;
+}: Labelled & { options: Option[]; defaultValue: string } & Pick<ComponentProps<'select'>, 'onChange'>): ReactNode {
+  return <Field {...field} control={(props) => <Select {...{ options, defaultValue, onChange }} {...props} />} />;
 }
 
 export function CheckboxesField({

@@ -88,7 +88,11 @@ export function Form({ action, values = {}, needs, className, children }: FormPr
   );
 }
 
-export function Submit({ icon, children, ...look }: ButtonLook & { icon?: ReactNode; children: ReactNode }): ReactNode {
+export function Submit({
+  icon,
+  children,
+  ...look
+}: ButtonLook & { icon?: ReactNode; disabled?: boolean; children: ReactNode }): ReactNode {
   const { isPending, isReadOnly } = use(FormContext);
   if (isReadOnly) return null;
   // Not `disabled`, which would drop the keyboard's focus.

@@ -2,6 +2,9 @@ import { getTranslations } from 'next-intl/server';
 import { refresh } from 'next/cache';
 import { unstable_rethrow } from 'next/navigation';
 import { currentTenant } from '../auth/current-viewer';
+import type { Curl } from '../deliveries/event-as-curl';
+import type { RoutingPreview } from '../endpoints/preview-routing';
+import type { RoutingSuggestions } from '../endpoints/suggest-routing';
 import { translateRefusal } from '../i18n/translate-refusal';
 import { isOutage } from '../platform/database';
 import { isRefusal, Refusal } from '../platform/errors';
@@ -17,10 +20,14 @@ export type ActionResult = {
   message?: string;
   goTo?: string;
   secret?: string;
+  curl?: Curl;
+  preview?: RoutingPreview;
+  suggestions?: RoutingSuggestions;
+  total?: number;
 };
 export type Action = (form: FormData) => Promise<ActionResult>;
 
-type Submission = {
+export type Submission = {
   /** A field's text, which is empty when the field is absent. */
   text: (name: string) => string;
   texts: (name: string) => string[];

@@ -1,16 +1,32 @@
 'use server';
 
+import type { z } from 'zod';
 import { deleteEndpoint } from '../deliveries/delete-endpoint';
+import { eventAsCurl } from '../deliveries/event-as-curl';
 import { pauseEndpoint, resumeEndpoint } from '../deliveries/pause-endpoint';
+import { removeHeader, setHeader } from '../endpoints/change-headers';
 import { createEndpoint } from '../endpoints/create-endpoint';
+import { previewRouting } from '../endpoints/preview-routing';
 import { revealEndpointSecret } from '../endpoints/read-endpoints';
+import { suggestRouting } from '../endpoints/suggest-routing';
 import { rotateEndpointSecret, updateEndpoint } from '../endpoints/update-endpoint';
 import { sendTestEvent } from '../ingest/send-test-event';
-import { action } from './action';
+import { parseDuration } from '../platform/duration';
+import type { replayInput } from '../replays/replay';
+import { previewReplay, startReplay } from '../replays/start-replay';
+import { action, type Submission } from './action';
+import { limitOf, ruleOf } from './routing-form';
 
 /** Changes the endpoint that the form names, or creates one. */
-export const saveEndpointAction = action(async (tenant, { id, text, texts, t }) => {
-  const fields = { url: text('url'), name: text('name').trim() || null, sourceIds: texts('sourceIds') };
+export const saveEndpointAction = action(async (tenant, submission) => {
+  const { id, text, t } = submission;
+  const fields = {
+    url: text('url'),
+    name: text('name').trim() || null,
+    ...ruleOf(submission),
+    rateLimit: limitOf(text('rateLimit')),
+    concurrencyLimit: limitOf(text('concurrencyLimit')),
+  };
   if (text('id')) {
     await updateEndpoint(tenant, id(), fields);
     return { message: t('saved') };
@@ -18,6 +34,43 @@ export const saveEndpointAction = action(async (tenant, { id, text, texts, t }) 
   const created = await createEndpoint(tenant, fields);
   return { message: t('endpointCreated'), goTo: `/endpoints/${created.id}` };
 });
+
+export const suggestRoutingAction = action(async (tenant, { texts }) => ({
+  suggestions: await suggestRouting(tenant, { sourceIds: texts('sourceIds') }),
+}));
+
+export const previewRoutingAction = action(async (tenant, submission) => ({
+  preview: await previewRouting(tenant, ruleOf(submission)),
+}));
+
+export const setHeaderAction = action(async (tenant, { id, text, t }) => {
+  await setHeader(tenant, id(), { name: text('name'), value: text('value') });
+  return { message: t('headerSaved') };
+});
+
+export const removeHeaderAction = action(async (tenant, { id, text, t }) => {
+  await removeHeader(tenant, id(), { name: text('name') });
+  return { message: t('headerRemoved') };
+});
+
+function replayOf({ id, text }: Submission): z.input<typeof replayInput> {
+  const age = parseDuration(text('period'));
+  const from = text('period') === 'ever' ? undefined : age ? new Date(Date.now() - age).toISOString() : text('from');
+  return text('kind') === 'send'
+    ? { action: 'send', endpointId: id(), filter: { from }, ignoreFilters: Boolean(text('ignoreFilters')) }
+    : { action: 'retry', filter: { endpointId: id(), from } };
+}
+
+export const countEndpointReplayAction = action((tenant, submission) => previewReplay(tenant, replayOf(submission)));
+
+export const startEndpointReplayAction = action(async (tenant, submission) => {
+  await startReplay(tenant, replayOf(submission));
+  return { message: submission.t('endpointReplayStarted') };
+});
+
+export const eventAsCurlAction = action(async (tenant, { id, text }) => ({
+  curl: await eventAsCurl(tenant, id(), { endpointId: text('endpointId') || undefined }),
+}));
 
 export const sendTestEventAction = action(async (tenant, { id, t }) => {
   await sendTestEvent(tenant, id());

@@ -1,10 +1,13 @@
 'use server';
 
+import { withQuery } from '../dashboard/query';
 import { dismissRejection, recheckRejections, sendRejectionOn } from '../ingest/recover-rejections';
 import { action } from './action';
 
-export const recheckRejectionsAction = action(async (tenant, { id, t }) => {
-  return { message: t('rechecked', await recheckRejections(tenant, id())) };
+export const recheckRejectionsAction = action(async (tenant, { id, text, t }) => {
+  const counts = await recheckRejections(tenant, id());
+  const goTo = text('leave') && counts.recovered > 0 ? withQuery('/events', { sourceId: id() }) : undefined;
+  return { message: t('rechecked', counts), goTo };
 });
 
 export const sendRejectionOnAction = action(async (tenant, { id, t }) => {

@@ -4,11 +4,13 @@ import { endpointOperations } from './operations/endpoints';
 import { eventOperations } from './operations/events';
 import { rejectionOperations } from './operations/rejections';
 import { replayOperations } from './operations/replays';
+import { routingOperations } from './operations/routing';
 import { sourceOperations } from './operations/sources';
 
 export const OPERATIONS: Operation[] = [
   ...sourceOperations,
   ...endpointOperations,
+  ...routingOperations,
   ...eventOperations,
   ...deliveryOperations,
   ...rejectionOperations,

@@ -20,7 +20,10 @@ export type AttemptResult = DeliveryKey & {
 };
 
 /** Only what describes the body and the provider's own headers are passed on. */
-function outgoingHeaders({ eventId, message, source, endpoint }: Claim, now: number): Headers {
+export function outgoingHeaders(
+  { eventId, message, source, endpoint }: Pick<Claim, 'eventId' | 'message' | 'source' | 'endpoint'>,
+  now: number,
+): Headers {
   const provider = providerOf(source);
   const headers: Headers = { 'user-agent': 'Relevo' };
   for (const name in message.headers) {

@@ -49,7 +49,12 @@ export const deliverySchema = z.object({
   lastError: z.enum(FAILURE_CAUSES).nullable(),
   receivedAt: z.date(),
 });
-export const deliveryDetailSchema = deliverySchema.extend({ attempts: z.array(attemptSchema) });
+export const deliveryDetailSchema = deliverySchema.extend({
+  attempts: z.array(attemptSchema),
+  expectedAttempts: z
+    .array(z.object({ retry: z.int(), at: z.date() }))
+    .describe('What is left of the schedule, should each attempt fail at once.'),
+});
 
 export type Attempt = z.output<typeof attemptSchema>;
 export type Delivery = z.output<typeof deliverySchema>;

@@ -1,8 +1,10 @@
 import { db, Prisma } from '../platform/database';
 import { found } from '../platform/errors';
+import { settings } from '../platform/settings';
 import { allOf } from '../platform/sql';
 import type { Tenant } from '../tenancy/tenant';
 import { deliveryKey, selectDeliveries, withId, type Attempt, type Delivery, type DeliveryDetail } from './delivery';
+import { expectedAttempts } from './expected-attempts';
 
 /** An event's deliveries, each with its attempts, oldest first. */
 export async function deliveriesOfEvent(
@@ -22,6 +24,7 @@ export async function deliveriesOfEvent(
 
   return deliveries.map((delivery) => ({
     ...withId(delivery),
+    expectedAttempts: expectedAttempts(delivery, settings().RELEVO_RETRY_SCHEDULE, Date.now()),
     // An attempt recorded between the two reads is left out, so that status and attempts agree.
     attempts: attempts.flatMap(({ endpointId, ...attempt }) =>
       endpointId === delivery.endpointId && attempt.number <= delivery.attemptCount ? (attempt as Attempt) : [],

@@ -3,10 +3,9 @@ import type { Database, Row } from '../platform/database';
 import { found } from '../platform/errors';
 import { idSchema, lineOfText } from '../platform/input';
 import { overlapEnd } from '../platform/rotating-secret';
-import { bodyPath } from '../sources/source';
 import type { Tenant } from '../tenancy/tenant';
 import { customHeadersSchema, openHeaders } from './custom-headers';
-import { filterFields, type Condition } from './filter';
+import { filterFields, routingPath, type Condition } from './filter';
 
 export const endpointSchema = z.object({
   id: z.string(),
@@ -30,13 +29,17 @@ export type Endpoint = z.output<typeof endpointSchema>;
 export type EndpointWithSecret = z.output<typeof endpointWithSecretSchema>;
 export type EndpointRow = Row.Endpoint & { subscriptions: { sourceId: string }[]; state: Row.EndpointState | null };
 
+function listOrNull<Item, Given>(list: z.ZodType<Item[], Given[]>): z.ZodType<Item[], Given[] | null> {
+  return list.nullable().transform((items) => items ?? []);
+}
+
 export const endpointFields = {
   name: lineOfText(100).nullable().optional(),
   url: lineOfText(2000),
   sourceIds: z.array(idSchema).min(1).max(250),
-  eventTypes: filterFields.eventTypes.optional(),
-  conditions: filterFields.conditions.optional(),
-  orderingKey: bodyPath
+  eventTypes: listOrNull(filterFields.eventTypes).optional(),
+  conditions: listOrNull(filterFields.conditions).optional(),
+  orderingKey: routingPath
     .nullable()
     .optional()
     .describe('Events with the same value at this path go one at a time, in order.'),

@@ -2,30 +2,29 @@ import { z } from 'zod';
 import { lineOfText } from '../platform/input';
 import type { JsonBody } from '../providers/json-body';
 import { bodyPath } from '../sources/source';
+import { compareNumbers, isNumber } from './compare-numbers';
+import { MOST_CONDITIONS, OPERATORS, takesNumber, takesValue } from './operators';
 
-export const VALUE_OPERATORS = ['equals', 'notEquals', 'contains', 'startsWith'] as const;
-export const NUMBER_OPERATORS = ['greaterThan', 'atLeast', 'lessThan', 'atMost'] as const;
-export const PRESENCE_OPERATORS = ['exists', 'missing'] as const;
-export const OPERATORS = [...VALUE_OPERATORS, ...NUMBER_OPERATORS, ...PRESENCE_OPERATORS] as const;
-
-const NUMBER = /^[+-]?\d+(\.\d+)?(e[+-]?\d+)?$/i;
-const WHOLE_NUMBER = /^[+-]?\d{1,100}$/;
-
-const isOneOf = (operators: readonly string[], operator: string): boolean => operators.includes(operator);
+/** People also write `$.items[0].sku`, which would otherwise match nothing. */
+export const routingPath = bodyPath.overwrite((path) => path.replace(/\[(\d+)\]/g, '.$1').replace(/^\$?\./, ''));
 
 export const conditionSchema = z
   .strictObject({
-    path: bodyPath,
+    path: routingPath,
     operator: z.enum(OPERATORS),
     value: z.union([lineOfText(500), z.number(), z.boolean()], { error: 'text, a number, true or false' }).optional(),
   })
-  .refine(({ operator, value }) => value !== undefined || isOneOf(PRESENCE_OPERATORS, operator), {
+  .refine(({ operator, value }) => value !== undefined || !takesValue(operator), {
     path: ['value'],
     error: 'a value to compare with',
   })
-  .refine(({ operator, value }) => !isOneOf(NUMBER_OPERATORS, operator) || NUMBER.test(String(value)), {
+  .refine(({ operator, value }) => !takesNumber(operator) || isNumber(String(value)), {
     path: ['value'],
     error: 'a number, such as 1500.50',
+  })
+  .refine(({ value }) => typeof value !== 'number' || Math.abs(value) <= Number.MAX_SAFE_INTEGER, {
+    path: ['value'],
+    error: 'a number this large in quotes, so that it keeps every digit',
   });
 
 export const filterFields = {
@@ -33,7 +32,10 @@ export const filterFields = {
     .array(lineOfText(200))
     .max(100)
     .describe('Patterns such as order.*, in any letter case. Empty takes every type.'),
-  conditions: z.array(conditionSchema).max(20).describe('All must hold. Text is compared in any letter case.'),
+  conditions: z
+    .array(conditionSchema)
+    .max(MOST_CONDITIONS)
+    .describe('All must hold. Text is compared in any letter case.'),
 };
 
 export const skipSchema = z.union([
@@ -45,7 +47,8 @@ export type Condition = z.output<typeof conditionSchema>;
 export type Filter = { eventTypes: string[]; conditions: Condition[] };
 export type Skip = z.output<typeof skipSchema>;
 
-const folded = (text: string): string => text.trim().normalize().toLowerCase();
+// Ending in upper case makes one letter of σ and ς, and the same two of ß and ss.
+const folded = (text: string): string => text.trim().toLowerCase().toUpperCase().normalize();
 
 /** `*` stands for any run of characters. No regular expression is made of it, so no pattern can be slow. */
 function matchesPattern(text: string, pattern: string): boolean {
@@ -61,43 +64,45 @@ function matchesPattern(text: string, pattern: string): boolean {
   return text.startsWith(first) && text.endsWith(last) && position <= text.length - last.length;
 }
 
-/** Below, at or above zero; NaN unless both are numbers. Whole numbers keep every digit. */
-function difference(one: string, other: string): number {
-  if (WHOLE_NUMBER.test(one) && WHOLE_NUMBER.test(other)) return Number(BigInt(one) - BigInt(other));
-  return NUMBER.test(one) && NUMBER.test(other) ? Number(one) - Number(other) : NaN;
+/** Below, at or above zero, or NaN. `written` parses the body again, so it is asked only when rounding may hide a difference. */
+function compared(found: unknown, written: () => string, wanted: string): number {
+  if (typeof found !== 'number') return typeof found === 'string' ? compareNumbers(found.trim(), wanted) : NaN;
+  if (!isNumber(wanted)) return NaN;
+  return found === Number(wanted) ? compareNumbers(written(), wanted) : found - Number(wanted);
 }
 
 function holds({ path, operator, value }: Condition, json: JsonBody): boolean {
   // An event is never passed over for what could not be read.
   if (!json.mayCompare(path)) return true;
   const found = json.valueAt(path);
-  if (isOneOf(PRESENCE_OPERATORS, operator)) return (found != null) === (operator === 'exists');
+  if (!takesValue(operator)) return (found != null) === (operator === 'exists');
 
   const wanted = folded(String(value));
-  if (operator === 'contains' && Array.isArray(found))
-    return found.some((item) => typeof item !== 'object' && folded(String(item)) === wanted);
-  if (found === undefined || typeof found === 'object') return operator === 'notEquals';
+  const written = (): string => json.literalAt(path)!;
+  // Two texts are compared as text, so that the code 007 is not 7.
+  const equals = (item: unknown, digits: () => string): boolean =>
+    typeof item === 'number' || typeof value === 'number'
+      ? compared(item, digits, wanted) === 0
+      : typeof item !== 'object' && item !== undefined && folded(String(item)) === wanted;
 
-  const isRounded = typeof found === 'number' && Math.abs(found) > Number.MAX_SAFE_INTEGER;
-  const text = folded(isRounded ? json.literalAt(path)! : String(found));
-  const isEqual =
-    text === wanted || ((typeof found === 'number' || typeof value === 'number') && difference(text, wanted) === 0);
   switch (operator) {
-    case 'contains':
-      return text.includes(wanted);
-    case 'startsWith':
-      return text.startsWith(wanted);
     case 'greaterThan':
-      return difference(text, wanted) > 0;
+      return compared(found, written, wanted) > 0;
     case 'atLeast':
-      return difference(text, wanted) >= 0;
+      return compared(found, written, wanted) >= 0;
     case 'lessThan':
-      return difference(text, wanted) < 0;
+      return compared(found, written, wanted) < 0;
     case 'atMost':
-      return difference(text, wanted) <= 0;
-    default:
-      return isEqual === (operator === 'equals');
+      return compared(found, written, wanted) <= 0;
+    case 'equals':
+    case 'notEquals':
+      return equals(found, written) === (operator === 'equals');
   }
+  if (operator === 'contains' && Array.isArray(found))
+    return found.some((item, index) => equals(item, () => json.literalAt(`${path}.${index}`)!));
+  if (found === undefined || typeof found === 'object') return false;
+  const text = folded(typeof found === 'number' ? written() : String(found));
+  return operator === 'contains' ? text.includes(wanted) : text.startsWith(wanted);
 }
 
 /** Why the filter passes an event over, if it does. The body is read only for a condition. */

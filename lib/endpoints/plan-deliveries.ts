@@ -10,12 +10,17 @@ export type DeliveryPlan = {
   skips?: Record<string, Skip>;
 };
 
-export function readsBody({ conditions, orderingKey }: Row.Endpoint): boolean {
+export function readsBody({ conditions, orderingKey }: Pick<Row.Endpoint, 'conditions' | 'orderingKey'>): boolean {
   return orderingKey !== null || (conditions as unknown[]).length > 0;
 }
 
 export function withoutFilter(endpoint: Row.Endpoint): Row.Endpoint {
   return { ...endpoint, eventTypes: [], conditions: [] };
+}
+
+export function orderKeyAt(path: string, json: JsonBody): string | null {
+  const key = json.mayCompare(path) && json.literalAt(path);
+  return key ? storableKey(key) : null;
 }
 
 export function planDeliveries(
@@ -37,9 +42,8 @@ export function planDeliveries(
       continue;
     }
     plan.endpoints.push(endpoint);
-    const key =
-      endpoint.orderingKey && json().mayCompare(endpoint.orderingKey) && json().literalAt(endpoint.orderingKey);
-    if (key) (plan.orderKeys ??= {})[endpoint.id] = storableKey(key);
+    const key = endpoint.orderingKey && orderKeyAt(endpoint.orderingKey, json());
+    if (key) (plan.orderKeys ??= {})[endpoint.id] = key;
   }
   return plan;
 }

@@ -5,7 +5,9 @@ import type { Refusal } from '../platform/errors';
 export async function translateRefusal({ code, values }: Refusal): Promise<string> {
   const [errors, fields] = await Promise.all([getTranslations('errors'), getTranslations('fields')]);
   const path = String(values.field);
-  const name = fields.has(`label.${path}` as 'label.name') ? path : path.split('.')[0];
+  // The whole path, as in hmac.header, or else its innermost part that has a label, as in conditions.0.value.
+  const names = [path, ...path.split('.').reverse()];
+  const name = names.find((name) => fields.has(`label.${name}` as 'label.name')) ?? names.at(-1);
   const label = `label.${name}` as 'label.name';
   const expected = `expected.${name}` as 'expected.other';
   return errors(code, {

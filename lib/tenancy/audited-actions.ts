@@ -21,6 +21,7 @@ export const AUDITED_ACTIONS = {
   'event.release': 'member',
   'event.send': 'member',
   'event.delete': 'member',
+  'event.sign': 'member',
 
   'delivery.retry': 'member',
   'delivery.resend': 'member',

@@ -1,5 +1,6 @@
 import accounts from './accounts.json';
 import audit from './audit.json';
+import body from './body.json';
 import deliveries from './deliveries.json';
 import done from './done.json';
 import endpoints from './endpoints.json';
@@ -11,6 +12,7 @@ import logs from './logs.json';
 import overview from './overview.json';
 import providers from './providers.json';
 import rejections from './rejections.json';
+import routing from './routing.json';
 import shell from './shell.json';
 import sources from './sources.json';
 import ui from './ui.json';
@@ -18,6 +20,7 @@ import ui from './ui.json';
 export default {
   accounts,
   audit,
+  body,
   deliveries,
   done,
   endpoints,
@@ -29,6 +32,7 @@ export default {
   overview,
   providers,
   rejections,
+  routing,
   shell,
   sources,
   ui,

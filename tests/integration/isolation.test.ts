@@ -35,6 +35,7 @@ async function furnish(api) {
 /** A valid value for each field that is required or that holds an id. */
 const fieldsOf = ({ has }) => ({
   name: 'Changed',
+  value: 'changed',
   action: 'retry',
   url: receiver.url,
   sourceId: has.sources.id,

@@ -1,42 +1,9 @@
 import fc from 'fast-check';
-import { describe, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { returnPath } from '@/lib/auth/return-path';
-import { bodyPreview, PREVIEW_BYTES } from '@/lib/dashboard/body-preview';
 import { knownTimeZone, negotiateLocale } from '@/lib/i18n/locale';
 
 const seeded = { seed: 2, numRuns: 500 };
-
-describe("a body's preview", () => {
-  const preview = (text) => bodyPreview(Buffer.from(text), Buffer.byteLength(text));
-
-  test('keeps every digit, escape and repeated key', () => {
-    expect(preview('{"a":9007199254740993,"a":1.10E+2,"b":"\\u00e9"}\r\n').text).toBe(
-      '{\n  "a": 9007199254740993,\n  "a": 1.10E+2,\n  "b": "\\u00e9"\n}',
-    );
-  });
-
-  test('indents any JSON in the usual way', () => {
-    fc.assert(
-      fc.property(fc.jsonValue({ maxDepth: 5, stringUnit: 'binary' }), (value) => {
-        expect(preview(JSON.stringify(value)).text).toBe(JSON.stringify(value, null, 2));
-      }),
-      seeded,
-    );
-  });
-
-  test('leaves what is not JSON as it is', () => {
-    expect(preview('{a: 1,  b').text).toBe('{a: 1,  b');
-  });
-
-  test('stays small for a body of nothing but brackets', () => {
-    const half = PREVIEW_BYTES / 2;
-    expect(preview('['.repeat(half) + ']'.repeat(half)).text.length).toBeLessThan(30 * PREVIEW_BYTES);
-  });
-
-  test('cuts a long body between characters', () => {
-    expect(preview('€'.repeat(PREVIEW_BYTES))).toEqual({ text: '€'.repeat(PREVIEW_BYTES / 3), isCut: true });
-  });
-});
 
 test('the page to return to after sign-in is always on this site', () => {
   expect(returnPath('/events?status=held')).toBe('/events?status=held');

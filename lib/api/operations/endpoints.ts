@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import { deleteEndpoint } from '../../deliveries/delete-endpoint';
 import { pauseEndpoint, resumeEndpoint } from '../../deliveries/pause-endpoint';
+import { recentAttempts, recentAttemptSchema, recentAttemptsInput } from '../../deliveries/recent-attempts';
+import { removeHeader, removeHeaderInput, setHeader, setHeaderInput } from '../../endpoints/change-headers';
 import { createEndpoint, createEndpointInput } from '../../endpoints/create-endpoint';
 import { endpointSchema, endpointWithSecretSchema } from '../../endpoints/endpoint';
 import { getEndpoint, listEndpoints, listEndpointsInput, revealEndpointSecret } from '../../endpoints/read-endpoints';
@@ -12,6 +14,7 @@ import {
 } from '../../endpoints/update-endpoint';
 import { sendTestEvent } from '../../ingest/send-test-event';
 import { pageSchema } from '../../platform/paging';
+import { endpointHealthSchema, getEndpointHealth } from '../../stats/endpoint-health';
 import { operation, type Operation } from '../operation';
 
 export const endpointOperations: Operation[] = [
@@ -91,6 +94,41 @@ export const endpointOperations: Operation[] = [
     input: rotateEndpointSecretInput,
     output: endpointWithSecretSchema,
     run: ({ tenant, id, input }) => rotateEndpointSecret(tenant, id, input),
+  }),
+  operation({
+    name: 'setEndpointHeader',
+    summary: 'Add one custom header, or replace its value',
+    method: 'POST',
+    path: '/endpoints/:id/set-header',
+    input: setHeaderInput,
+    output: endpointSchema,
+    run: ({ tenant, id, input }) => setHeader(tenant, id, input),
+  }),
+  operation({
+    name: 'removeEndpointHeader',
+    summary: 'Remove one custom header',
+    method: 'POST',
+    path: '/endpoints/:id/remove-header',
+    input: removeHeaderInput,
+    output: endpointSchema,
+    run: ({ tenant, id, input }) => removeHeader(tenant, id, input),
+  }),
+  operation({
+    name: 'getEndpointHealth',
+    summary: "Read an endpoint's success rate, response time and backlog",
+    method: 'GET',
+    path: '/endpoints/:id/health',
+    output: endpointHealthSchema,
+    run: ({ tenant, id }) => getEndpointHealth(tenant, id),
+  }),
+  operation({
+    name: 'listRecentAttempts',
+    summary: "List an endpoint's latest failures and retries, and the first deliveries of its newest events",
+    method: 'GET',
+    path: '/endpoints/:id/attempts',
+    input: recentAttemptsInput,
+    output: z.object({ data: z.array(recentAttemptSchema) }),
+    run: ({ tenant, id, input }) => recentAttempts(tenant, id, input),
   }),
   operation({
     name: 'sendTestEvent',

@@ -1,3 +1,4 @@
+import { curlSchema, eventAsCurl, eventAsCurlInput } from '../../deliveries/event-as-curl';
 import { releaseEvent, sendEventInput, sendEvent } from '../../deliveries/release-events';
 import { eventDetailSchema, eventSchema } from '../../events/event';
 import { getEvent, getEventBody } from '../../events/get-event';
@@ -39,6 +40,15 @@ export const eventOperations: Operation[] = [
     method: 'GET',
     path: '/events/:id/body',
     run: async ({ tenant, id }) => download(await getEventBody(tenant, id), id),
+  }),
+  operation({
+    name: 'getEventAsCurl',
+    summary: 'Write a curl command that posts an event',
+    method: 'POST',
+    path: '/events/:id/curl',
+    input: eventAsCurlInput,
+    output: curlSchema,
+    run: ({ tenant, id, input }) => eventAsCurl(tenant, id, input),
   }),
   operation({
     name: 'releaseEvent',

@@ -35,7 +35,10 @@ export default async function RejectionsPage(props: QueryProps): Promise<ReactNo
             {
               header: t('logs.column.reason'),
               cell: ({ id, reason }) => (
-                <RowLink href={`/rejections/${id}`} title={t(`rejections.reason.${reason}.title`)} />
+                <>
+                  <RowLink href={`/rejections/${id}`} title={t(`rejections.reason.${reason}.title`)} />
+                  <span className="block text-xs text-muted">{t(`rejections.reason.${reason}.text`)}</span>
+                </>
               ),
             },
             { header: t('logs.column.source'), width: 'w-40', cell: ({ sourceId }) => <SourceName id={sourceId} /> },

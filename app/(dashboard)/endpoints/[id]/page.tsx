@@ -1,16 +1,21 @@
-import { Pause } from 'lucide-react';
+import { Pause, Pencil } from 'lucide-react';
 import { getTranslations } from 'next-intl/server';
 import type { ReactNode } from 'react';
 import { RecentDeliveries } from '@/components/deliveries/recent-deliveries';
 import { TroubleNotice } from '@/components/deliveries/trouble-notices';
-import { PausedNotice, TestEventButton } from '@/components/endpoints/endpoint-controls';
+import { FailingNotice, PausedNotice, TestEventButton } from '@/components/endpoints/endpoint-controls';
 import { EndpointForm } from '@/components/endpoints/endpoint-form';
 import { EndpointHealth } from '@/components/endpoints/endpoint-health';
+import { HeadersCard } from '@/components/endpoints/headers-card';
+import { HealthCard } from '@/components/endpoints/health-card';
 import { ReceiverSamples } from '@/components/endpoints/receiver-samples';
+import { RecentAttempts } from '@/components/endpoints/recent-attempts';
 import { UnroutedNotices } from '@/components/events/unrouted-notices';
 import { OverlapNote, RotateDialog } from '@/components/secrets/rotation';
 import { DeleteCard } from '@/components/shell/delete-card';
 import { Page, titleOf } from '@/components/shell/page';
+import { IfAllowed } from '@/components/ui/access';
+import { buttonClass } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { SecretField } from '@/components/ui/copy';
 import { ActionButton } from '@/components/ui/form';
@@ -23,13 +28,15 @@ import {
 import { loadById, type IdProps } from '@/lib/dashboard/load-by-id';
 import { readQuery, type QueryProps } from '@/lib/dashboard/query';
 import { getEndpoint } from '@/lib/endpoints/read-endpoints';
+import { getEndpointHealth } from '@/lib/stats/endpoint-health';
 
 export const generateMetadata = titleOf('endpoints');
 
 export default async function EndpointPage(props: IdProps & QueryProps): Promise<ReactNode> {
-  const [t, endpoint, { sample }] = await Promise.all([
+  const [t, endpoint, health, { sample }] = await Promise.all([
     getTranslations(),
     loadById(props, getEndpoint),
+    loadById(props, getEndpointHealth),
     readQuery(props, 'sample'),
   ]);
   const { id, name, url, sourceIds, pausedAt, previousSecretExpiresAt } = endpoint;
@@ -41,6 +48,12 @@ export default async function EndpointPage(props: IdProps & QueryProps): Promise
       badge={<EndpointHealth endpoint={endpoint} />}
       actions={
         <>
+          <IfAllowed>
+            <a href="#settings" className={buttonClass({})}>
+              <Pencil />
+              {t('endpoints.edit')}
+            </a>
+          </IfAllowed>
           {!pausedAt && (
             <ActionButton action={pauseEndpointAction} values={{ id }} icon={<Pause />}>
               {t('endpoints.pause')}
@@ -51,9 +64,18 @@ export default async function EndpointPage(props: IdProps & QueryProps): Promise
       }
     >
       <PausedNotice endpoint={endpoint} />
+      <FailingNotice endpoint={endpoint} />
       <UnroutedNotices sourceIds={sourceIds} />
       <TroubleNotice status="failed" endpointId={id} />
+      <HealthCard endpoint={endpoint} health={health} />
       <RecentDeliveries endpointId={id} />
+      <RecentAttempts id={id} />
+      <div id="settings" className="scroll-mt-20">
+        <Card title={t('fields.settings')}>
+          <EndpointForm endpoint={endpoint} />
+        </Card>
+      </div>
+      <HeadersCard endpoint={endpoint} />
       <Card
         title={t('endpoints.signing.title')}
         description={t('endpoints.signing.text')}
@@ -65,9 +87,6 @@ export default async function EndpointPage(props: IdProps & QueryProps): Promise
         <OverlapNote until={previousSecretExpiresAt} />
       </Card>
       <ReceiverSamples path={`/endpoints/${id}`} chosen={sample} />
-      <Card title={t('fields.settings')}>
-        <EndpointForm endpoint={endpoint} />
-      </Card>
       <DeleteCard of="endpoints" id={id} action={deleteEndpointAction} />
     </Page>
   );

@@ -57,6 +57,7 @@ export default async function EventPage(props: IdProps): Promise<ReactNode> {
       ))}
       <EventNotice event={event} missed={missed} />
       <RequestCards
+        eventId={event.id}
         headers={event.headers}
         size={event.size}
         bodyStart={bodyStart}

@@ -1,6 +1,7 @@
 import { getTranslations } from 'next-intl/server';
 import type { ReactNode } from 'react';
 import { RequestCards } from '@/components/logs/request-cards';
+import { Advice } from '@/components/rejections/advice';
 import { SendOnButton } from '@/components/rejections/send-on-button';
 import { Page, titleOf } from '@/components/shell/page';
 import { SourceName } from '@/components/sources/source-name';
@@ -10,6 +11,7 @@ import { Time } from '@/components/ui/format';
 import { Link } from '@/components/ui/link';
 import { dismissRejectionAction } from '@/lib/actions/rejections';
 import { loadById, type IdProps } from '@/lib/dashboard/load-by-id';
+import { allSources } from '@/lib/dashboard/workspace';
 import { getRejection, getRejectionBody } from '@/lib/ingest/read-rejections';
 
 export const generateMetadata = titleOf('rejections');
@@ -21,6 +23,7 @@ export default async function RejectionPage(props: IdProps): Promise<ReactNode> 
     loadById(props, getRejectionBody),
   ]);
   const { id, reason, sourceId, eventId, receivedAt, headers, size } = rejection;
+  const source = (await allSources()).find(({ id }) => id === sourceId);
   return (
     <Page
       section="rejections"
@@ -39,6 +42,7 @@ export default async function RejectionPage(props: IdProps): Promise<ReactNode> 
         </>
       }
     >
+      {source && <Advice rejection={rejection} source={source} />}
       <Card>
         <Facts
           facts={{

@@ -1,0 +1,61 @@
+import clsx from 'clsx';
+import { ChevronRight } from 'lucide-react';
+import { useTranslations } from 'next-intl';
+import type { ReactNode } from 'react';
+import type { Attempt } from '@/lib/deliveries/delivery';
+import { Time, useAmount } from '../ui/format';
+import { Outcome, useAttemptName } from './progress';
+
+function RawText({ name, text }: { name: string; text: string }): ReactNode {
+  return (
+    <div>
+      <dt className="text-xs text-muted">{name}</dt>
+      <dd className="mt-1 rounded-lg border bg-canvas px-3 py-2 font-mono text-code wrap-anywhere whitespace-pre-wrap">
+        {text}
+      </dd>
+    </div>
+  );
+}
+
+type RowProps = {
+  attempt: Attempt;
+  isOpen?: boolean;
+  /** Which event it was for, where the page does not say. */
+  subject?: string;
+  children?: ReactNode;
+};
+
+/** An attempt in a line, which opens to the raw error, the answer and the children. */
+export function AttemptRow({ attempt, isOpen, subject, children }: RowProps): ReactNode {
+  const t = useTranslations('deliveries');
+  const attemptName = useAttemptName();
+  const duration = useAmount('milliseconds');
+  const { kind, retry, error, errorDetail, statusCode, response, startedAt, durationMs } = attempt;
+  return (
+    <details open={isOpen} className="group">
+      <summary className="flex flex-wrap items-center gap-x-4 gap-y-1 px-4 py-3 hover:bg-canvas focus-visible:-outline-offset-2 sm:px-5">
+        <span className="flex w-52 items-center gap-2 font-medium">
+          <ChevronRight className="text-muted transition-transform group-open:rotate-90" />
+          {kind === 'scheduled' ? attemptName(retry!) : t(`extraAttempt.${kind}`)}
+        </span>
+        <span className={clsx('min-w-0 flex-1 basis-56 max-sm:pl-6', error && 'text-danger')}>
+          <Outcome {...attempt} />
+          {subject && <span className="block truncate font-mono text-xs text-muted">{subject}</span>}
+        </span>
+        <span className="text-code text-muted tabular-nums max-sm:pl-6">
+          {duration(durationMs)} · <Time date={startedAt} />
+        </span>
+      </summary>
+      <div className="grid gap-3 pr-4 pb-4 pl-10 sm:pr-5 sm:pl-11">
+        {kind !== 'scheduled' && <p className="text-muted">{t(`extraAttemptText.${kind}`)}</p>}
+        <dl className="grid gap-3">
+          {(errorDetail || statusCode === null) && (
+            <RawText name={t(error === 'redirect' ? 'location' : 'rawError')} text={errorDetail || String(error)} />
+          )}
+          {statusCode !== null && <RawText name={t('response')} text={response || t('emptyResponse')} />}
+        </dl>
+        {children}
+      </div>
+    </details>
+  );
+}

@@ -1,0 +1,56 @@
+import { useTranslations } from 'next-intl';
+import type { ReactNode } from 'react';
+import { removeHeaderAction, setHeaderAction } from '@/lib/actions/endpoints';
+import type { Endpoint } from '@/lib/endpoints/endpoint';
+import { Card } from '../ui/card';
+import { TextField } from '../ui/field';
+import { FormDialog } from '../ui/form-dialog';
+
+/** Only the names are here: a value is never sent back to the page. */
+export function HeadersCard({ endpoint: { id, headerNames } }: { endpoint: Endpoint }): ReactNode {
+  const t = useTranslations('endpoints.headers');
+  const value = <TextField name="value" label={t('value')} placeholder="Bearer …" />;
+  return (
+    <Card
+      flush
+      title={t('title')}
+      description={t('text')}
+      actions={
+        <FormDialog label={t('add')} description={t('addText')} action={setHeaderAction} id={id}>
+          <TextField name="name" label={t('name')} placeholder="Authorization" />
+          {value}
+        </FormDialog>
+      }
+    >
+      {headerNames.length > 0 && (
+        <ul className="divide-y">
+          {headerNames.map((name) => (
+            <li key={name} className="flex flex-wrap items-center gap-2 px-4 py-2.5 sm:px-5">
+              <code className="min-w-0 flex-1 basis-full sm:basis-48 text-code wrap-anywhere">
+                {name}: <span className="text-muted">••••••••</span>
+              </code>
+              <FormDialog
+                label={t('replace')}
+                description={t('replaceText', { name })}
+                action={setHeaderAction}
+                id={id}
+              >
+                <input type="hidden" name="name" value={name} />
+                {value}
+              </FormDialog>
+              <FormDialog
+                isDestructive
+                label={t('remove')}
+                description={t('removeText', { name })}
+                action={removeHeaderAction}
+                id={id}
+              >
+                <input type="hidden" name="name" value={name} />
+              </FormDialog>
+            </li>
+          ))}
+        </ul>
+      )}
+    </Card>
+  );
+}

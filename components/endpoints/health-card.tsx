@@ -1,0 +1,85 @@
+import { useFormatter, useTranslations } from 'next-intl';
+import type { ReactNode } from 'react';
+import { startEndpointReplayAction } from '@/lib/actions/endpoints';
+import { withQuery } from '@/lib/dashboard/query';
+import type { Endpoint } from '@/lib/endpoints/endpoint';
+import type { EndpointHealth } from '@/lib/stats/endpoint-health';
+import { ClientMessages } from '../shell/client-messages';
+import { IfAllowed } from '../ui/access';
+import { Card } from '../ui/card';
+import { Dialog } from '../ui/dialog';
+import { Form } from '../ui/form';
+import { Time, useAmount } from '../ui/format';
+import { Link } from '../ui/link';
+import { ReplayFields } from './replay-fields';
+
+function ReplayDialog({ id, kind }: { id: string; kind: 'retry' | 'send' }): ReactNode {
+  const t = useTranslations(`routing.replay.${kind}`);
+  return (
+    <Dialog size="sm" trigger={t('label')} title={t('title')} description={t('text')}>
+      <Form action={startEndpointReplayAction} values={{ id }} className="grid gap-5">
+        <ReplayFields kind={kind} />
+      </Form>
+    </Dialog>
+  );
+}
+
+function Figure({ name, note, children }: { name: string; note: ReactNode; children: ReactNode }): ReactNode {
+  return (
+    <div className="min-w-0">
+      <dt className="text-xs text-muted">{name}</dt>
+      <dd className="mt-1 text-xl font-semibold tabular-nums">{children}</dd>
+      <dd className="text-xs text-muted">{note}</dd>
+    </div>
+  );
+}
+
+type HealthProps = { endpoint: Endpoint; health: EndpointHealth; children?: ReactNode };
+
+export function HealthCard({ endpoint: { id }, health: { lastDay, backlog }, children }: HealthProps): ReactNode {
+  const t = useTranslations('endpoints.figures');
+  const format = useFormatter();
+  const duration = useAmount('milliseconds');
+  const { attempts, successRate, averageMs, slowestMs } = lastDay;
+  // Rounded down, so that 100% means that nothing failed.
+  const percent = { style: 'percent', maximumFractionDigits: 1, roundingMode: 'floor' } as const;
+  return (
+    <Card
+      title={t('title')}
+      description={
+        backlog.since
+          ? t.rich('backlogSince', { time: () => <Time date={backlog.since!} show="both" /> })
+          : t('noBacklog')
+      }
+      actions={
+        <IfAllowed>
+          <ClientMessages of="routing">
+            <ReplayDialog id={id} kind="retry" />
+            <ReplayDialog id={id} kind="send" />
+          </ClientMessages>
+        </IfAllowed>
+      }
+    >
+      <dl className="grid grid-cols-2 gap-x-6 gap-y-4 sm:grid-cols-3 xl:grid-cols-5">
+        <Figure name={t('successRate')} note={t('attempts', { count: attempts })}>
+          {successRate === null ? '–' : format.number(successRate, percent)}
+        </Figure>
+        <Figure name={t('responseTime')} note={slowestMs !== null && t('slowest', { time: duration(slowestMs) })}>
+          {averageMs === null ? '–' : duration(averageMs)}
+        </Figure>
+        {(['pending', 'retrying', 'failed'] as const).map((status) => (
+          <Figure key={status} name={t(`${status}.name`)} note={t(`${status}.note`)}>
+            {backlog[status] > 0 ? (
+              <Link href={withQuery('/deliveries', { status, endpointId: id })} className="link">
+                {format.number(backlog[status])}
+              </Link>
+            ) : (
+              format.number(0)
+            )}
+          </Figure>
+        ))}
+      </dl>
+      {children}
+    </Card>
+  );
+}

@@ -1,0 +1,29 @@
+import { getTranslations } from 'next-intl/server';
+import type { ReactNode } from 'react';
+import { currentTenant } from '@/lib/auth/current-viewer';
+import { recentAttempts } from '@/lib/deliveries/recent-attempts';
+import { AttemptRow } from '../deliveries/attempt-row';
+import { Card } from '../ui/card';
+import { Link } from '../ui/link';
+
+/** Absent until there is one: the card of deliveries above it says what to do. */
+export async function RecentAttempts({ id }: { id: string }): Promise<ReactNode> {
+  const t = await getTranslations('endpoints.attempts');
+  const { data } = await recentAttempts(await currentTenant(), id, { limit: 8 });
+  if (data.length === 0) return null;
+  return (
+    <Card flush title={t('title')}>
+      <ol className="divide-y">
+        {data.map((attempt) => (
+          <li key={attempt.eventId + attempt.number}>
+            <AttemptRow attempt={attempt} subject={[attempt.eventType, attempt.externalId].filter(Boolean).join(' · ')}>
+              <Link href={`/events/${attempt.eventId}`} className="link justify-self-start">
+                {t('openEvent')}
+              </Link>
+            </AttemptRow>
+          </li>
+        ))}
+      </ol>
+    </Card>
+  );
+}

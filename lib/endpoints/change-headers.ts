@@ -1,0 +1,28 @@
+import { z } from 'zod';
+import { lineOfText, parseInput } from '../platform/input';
+import type { Headers } from '../providers/provider';
+import type { Tenant } from '../tenancy/tenant';
+import { headerName, openHeaders, sealHeaders } from './custom-headers';
+import type { Endpoint } from './endpoint';
+import { changeEndpoint } from './update-endpoint';
+
+export const removeHeaderInput = z.strictObject({ name: lineOfText(100) });
+export const setHeaderInput = removeHeaderInput.extend({ value: lineOfText(4000) });
+
+function changeHeader(tenant: Tenant, id: string, name: string, replacement: Headers): Promise<Endpoint> {
+  return changeEndpoint(tenant, 'endpoint.update', id, (row) => {
+    const others = openHeaders(row);
+    delete others[headerName(name)];
+    return { headers: sealHeaders({ ...others, ...replacement }, id) };
+  });
+}
+
+/** Adds one custom header or replaces its value, and leaves the others. */
+export function setHeader(tenant: Tenant, id: string, input: z.input<typeof setHeaderInput>): Promise<Endpoint> {
+  const { name, value } = parseInput(setHeaderInput, input);
+  return changeHeader(tenant, id, name, { [name]: value });
+}
+
+export function removeHeader(tenant: Tenant, id: string, input: z.input<typeof removeHeaderInput>): Promise<Endpoint> {
+  return changeHeader(tenant, id, parseInput(removeHeaderInput, input).name, {});
+}
