@@ -5,7 +5,7 @@ import type { ReactNode } from 'react';
 import { RelayDiagram } from '@/components/home/relay-diagram';
 import { PublicFrame } from '@/components/shell/public-frame';
 import { ButtonLink } from '@/components/ui/button';
-import { viewerIfSignedIn } from '@/lib/auth/current-viewer';
+import { userIfSignedIn } from '@/lib/auth/current-viewer';
 import { HOME_PATH } from '@/lib/auth/return-path';
 
 const PROMISES = [
@@ -15,7 +15,7 @@ const PROMISES = [
 ] as const;
 
 export default async function HomePage(): Promise<ReactNode> {
-  if (await viewerIfSignedIn()) redirect(HOME_PATH);
+  if (await userIfSignedIn()) redirect(HOME_PATH);
   const t = await getTranslations();
   return (
     <PublicFrame actions={<ButtonLink href="/sign-in">{t('accounts.signIn.title')}</ButtonLink>}>

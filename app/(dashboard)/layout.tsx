@@ -3,6 +3,7 @@ import { getTranslations } from 'next-intl/server';
 import type { ReactNode } from 'react';
 import { Logo } from '@/components/shell/logo';
 import { Navigation } from '@/components/shell/navigation';
+import { WorkspaceSwitcher } from '@/components/shell/workspace-switcher';
 import { AccessProvider } from '@/components/ui/access';
 import { Dialog } from '@/components/ui/dialog';
 import { Refresh } from '@/components/ui/refresh';
@@ -10,20 +11,18 @@ import { currentViewer } from '@/lib/auth/current-viewer';
 import { HOME_PATH } from '@/lib/auth/return-path';
 
 export default async function DashboardLayout({ children }: { children: ReactNode }): Promise<ReactNode> {
-  const [t, { workspaceName, tenant }] = await Promise.all([getTranslations('shell'), currentViewer()]);
+  const [t, { tenant }] = await Promise.all([getTranslations('shell'), currentViewer()]);
   return (
-    <AccessProvider workspaceId={tenant.workspaceId} role={tenant.role}>
+    // With the key, nothing typed in one workspace is left in a form of the next.
+    <AccessProvider key={tenant.workspaceId} workspaceId={tenant.workspaceId} role={tenant.role}>
       <div className="min-h-dvh lg:pl-60">
         <a href="#content" className="fixed -top-20 left-3 z-50 rounded-lg bg-ink px-3 py-2 text-surface focus:top-3">
           {t('skip')}
         </a>
         <aside className="top-0 left-0 z-30 flex gap-5 bg-surface p-3 max-lg:sticky max-lg:items-center max-lg:justify-between max-lg:border-b lg:fixed lg:h-dvh lg:w-60 lg:flex-col lg:overflow-y-auto lg:border-r">
-          <div className="flex min-w-0 items-center gap-2 px-1.5 lg:pt-2">
+          <div className="flex min-w-0 gap-3 px-1.5 max-lg:items-center lg:flex-col lg:pt-2">
             <Logo href={HOME_PATH} />
-            <span aria-hidden className="text-line-strong">
-              /
-            </span>
-            <span className="truncate text-muted">{workspaceName}</span>
+            <WorkspaceSwitcher />
           </div>
           <div className="flex flex-1 flex-col max-lg:hidden">
             <Navigation />

@@ -28,7 +28,7 @@ export function EntryPage({ title, lead, footer, children }: EntryPageProps): Re
     <PublicFrame>
       <div className="mx-auto grid w-full max-w-sm grid-cols-1 gap-6">
         <div className="text-center">
-          <h1 className="text-2xl font-semibold tracking-tight">{title}</h1>
+          <h1 className="text-2xl font-semibold tracking-tight wrap-anywhere">{title}</h1>
           <p className="mt-1.5 text-pretty wrap-anywhere text-muted">{lead}</p>
         </div>
         {children}

@@ -22,7 +22,7 @@ export function PausedNotice({
   endpoint: Endpoint;
 }): ReactNode {
   const t = useTranslations('endpoints');
-  if (!pausedAt) return null;
+  if (!pausedAt || pauseReason === 'suspended') return null;
   return (
     <Notice
       tone={pauseReason === 'failing' ? 'danger' : 'warning'}

@@ -3,11 +3,15 @@ import {
   CirclePause,
   CircleUser,
   CircleX,
+  Gauge,
   Inbox,
   LayoutDashboard,
   LogOut,
+  ScrollText,
   Send,
   Server,
+  Settings,
+  Users,
   Webhook,
   type LucideIcon,
 } from 'lucide-react';
@@ -50,6 +54,15 @@ const GROUPS: { name?: keyof Messages['shell']['groups']; items: Item[] }[] = [
     items: [
       { section: 'sources', icon: Webhook },
       { section: 'endpoints', icon: Server },
+    ],
+  },
+  {
+    name: 'workspace',
+    items: [
+      { section: 'members', icon: Users },
+      { section: 'audit', icon: ScrollText },
+      { section: 'usage', icon: Gauge },
+      { section: 'settings', icon: Settings },
     ],
   },
 ];

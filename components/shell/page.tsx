@@ -6,6 +6,7 @@ import type { ReactNode } from 'react';
 import { HeldBanner } from '../events/held-banner';
 import { Link } from '../ui/link';
 import type { Section } from './navigation';
+import { WorkspaceState } from './workspace-state';
 
 type PageProps = {
   section: Section;
@@ -27,6 +28,7 @@ export function Page({ section, title, badge, description, actions, children }: 
   const sectionName = useTranslations('shell')(`sections.${section}`);
   return (
     <>
+      <WorkspaceState />
       <HeldBanner isOnList={section === 'held'} />
       <header className="flex flex-wrap items-end justify-between gap-x-6 gap-y-3">
         <div className="min-w-0 flex-1 basis-72">

@@ -4,15 +4,20 @@ import { Monitor, Moon, Sun } from 'lucide-react';
 import { useLocale, useTimeZone, useTranslations } from 'next-intl';
 import { useRouter } from 'next/navigation';
 import { useEffect, type ReactNode } from 'react';
-import { LANGUAGE_NAMES, PREFERENCE_COOKIES, THEMES, type Theme } from '@/lib/dashboard/preferences';
+import {
+  LANGUAGE_NAMES,
+  PREFERENCE_COOKIES,
+  PREFERENCE_SECONDS,
+  THEMES,
+  type Theme,
+} from '@/lib/dashboard/preferences';
 import { SEGMENT, SEGMENTS } from '../ui/tabs';
 
-const YEAR_SECONDS = 365 * 86_400;
 const THEME_ICONS = { system: Monitor, light: Sun, dark: Moon };
 
-function remember(name: keyof typeof PREFERENCE_COOKIES, value: string): void {
+export function remember(name: keyof typeof PREFERENCE_COOKIES, value: string): void {
   const secure = location.protocol === 'https:' ? '; secure' : '';
-  document.cookie = `${PREFERENCE_COOKIES[name]}=${encodeURIComponent(value)}; path=/; max-age=${YEAR_SECONDS}; samesite=lax${secure}`;
+  document.cookie = `${PREFERENCE_COOKIES[name]}=${encodeURIComponent(value)}; path=/; max-age=${PREFERENCE_SECONDS}; samesite=lax${secure}`;
 }
 
 /** No header carries the time zone, so the browser tells it once. */

@@ -5,7 +5,7 @@ import { useTranslations } from 'next-intl';
 import { unstable_rethrow, useRouter } from 'next/navigation';
 import { createContext, use, useRef, useState, useTransition, type ReactNode } from 'react';
 import type { Action, ActionResult } from '@/lib/actions/action';
-import { IfAllowed, useIsAllowed, type Needs } from './access';
+import { AccessContext, IfAllowed, useIsAllowed, type Needs } from './access';
 import { Button, type ButtonLook } from './button';
 import { toast } from './toast';
 
@@ -31,6 +31,7 @@ export function Form({ action, values = {}, needs, className, children }: FormPr
   const router = useRouter();
   const onSuccess = use(SuccessContext);
   const isReadOnly = !useIsAllowed(needs);
+  const workspaceId = use(AccessContext)?.workspaceId;
   const element = useRef<HTMLFormElement>(null);
   const [refusal, setRefusal] = useState<ActionResult>({});
   const [isPending, startTransition] = useTransition();
@@ -67,7 +68,7 @@ export function Form({ action, values = {}, needs, className, children }: FormPr
         if (!isPending) startTransition(() => submit(data));
       }}
     >
-      {Object.entries(values).map(
+      {Object.entries({ workspaceId, ...values }).map(
         ([name, value]) => value && <input key={name} type="hidden" name={name} value={value} />,
       )}
       <FormContext value={{ ...refusal, isPending, isReadOnly }}>

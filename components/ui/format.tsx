@@ -6,7 +6,7 @@ const DAY_AND_TIME = { month: 'short', day: 'numeric', hour: 'numeric', minute: 
 
 /** Each unit with its size, largest first. */
 const UNITS = {
-  bytes: { megabyte: 1e6, kilobyte: 1e3, byte: 1 },
+  bytes: { terabyte: 1e12, gigabyte: 1e9, megabyte: 1e6, kilobyte: 1e3, byte: 1 },
   milliseconds: { day: 86_400_000, hour: 3_600_000, minute: 60_000, second: 1000, millisecond: 1 },
 };
 

@@ -1,7 +1,9 @@
 'use client';
 
 import { useRouter } from 'next/navigation';
-import { useEffect, useTransition } from 'react';
+import { use, useEffect, useTransition } from 'react';
+import { isAnotherTabInUse } from '../shell/keep-workspace';
+import { AccessContext } from './access';
 
 /** Next answers a failed refresh by loading the page anew, which during a restart would leave the browser's error page. */
 function isServerUp(): Promise<boolean> {
@@ -14,17 +16,19 @@ function isServerUp(): Promise<boolean> {
 /** Renders the page again this often while it is in view, and never while the last refresh is under way. */
 export function Refresh({ seconds }: { seconds: number }): null {
   const router = useRouter();
+  const workspaceId = use(AccessContext)?.workspaceId;
   const [isRefreshing, startTransition] = useTransition();
   useEffect(() => {
     if (isRefreshing) return;
     let isWanted = true;
     const timer = setInterval(async () => {
-      if (!document.hidden && (await isServerUp()) && isWanted) startTransition(() => router.refresh());
+      if (!document.hidden && (await isServerUp()) && isWanted && !isAnotherTabInUse(workspaceId))
+        startTransition(() => router.refresh());
     }, seconds * 1000);
     return () => {
       isWanted = false;
       clearInterval(timer);
     };
-  }, [router, seconds, isRefreshing]);
+  }, [router, seconds, isRefreshing, workspaceId]);
   return null;
 }

@@ -11,7 +11,10 @@ import { HOME_PATH, returnPath } from '../auth/return-path';
 import { signInWithPassword } from '../auth/sign-in';
 import { signInProviders } from '../auth/sign-in-providers';
 import { signUp } from '../auth/sign-up';
+import { signUpByInvitation } from '../auth/sign-up-by-invitation';
 import { mailVerificationLink, verifyAddress } from '../auth/verify-address';
+import type { Admission } from '../auth/visitor';
+import { withQuery } from '../dashboard/query';
 import type { Language } from '../i18n/locale';
 import { found } from '../platform/errors';
 import { log } from '../platform/log';
@@ -22,11 +25,20 @@ function mailAfterAnswer(send: () => Promise<void>): void {
   after(() => send().catch((error: unknown) => log().error({ error }, 'A link could not be mailed')));
 }
 
-export const signUpAction = publicAction(async ({ text }) => {
-  const admission = await signUp({ email: text('email'), password: text('password') }, await currentVisitor());
+async function welcome(admission: Admission): Promise<void> {
   await admit(admission);
   if (isMailConfigured()) mailAfterAnswer(() => mailVerificationLink(admission.userId));
+}
+
+export const signUpAction = publicAction(async ({ text }) => {
+  await welcome(await signUp({ email: text('email'), password: text('password') }, await currentVisitor()));
   return { goTo: returnPath(text('next')) };
+});
+
+export const signUpByInvitationAction = publicAction(async ({ text, t }) => {
+  const credentials = { email: text('email'), password: text('password') };
+  await welcome(await signUpByInvitation(text('token'), credentials, await currentVisitor()));
+  return { message: t('joined'), goTo: HOME_PATH };
 });
 
 export const signInAction = publicAction(async ({ text }) => {
@@ -39,9 +51,9 @@ export const signInWithProviderAction = publicAction(async ({ text }) => {
   return { goTo: await signIn(found(provider, 'other').id, { redirect: false, redirectTo: returnPath(text('next')) }) };
 });
 
-export const signOutAction = publicAction(async () => {
+export const signOutAction = publicAction(async ({ text }) => {
   await signOutAndEndSession();
-  return { goTo: '/sign-in' };
+  return { goTo: withQuery('/sign-in', { next: text('next') }) };
 });
 
 export const requestResetAction = publicAction(async ({ text }) => {

@@ -1,7 +1,7 @@
 import { getTranslations } from 'next-intl/server';
 import { refresh } from 'next/cache';
 import { unstable_rethrow } from 'next/navigation';
-import { currentTenant } from '../auth/current-viewer';
+import { tenantOfForm } from '../auth/current-viewer';
 import type { Curl } from '../deliveries/event-as-curl';
 import type { RoutingPreview } from '../endpoints/preview-routing';
 import type { RoutingSuggestions } from '../endpoints/suggest-routing';
@@ -60,7 +60,7 @@ export function publicAction(run: (submission: Submission) => Promise<ActionResu
   };
 }
 
-/** A server action of a signed-in user, in their workspace. */
+/** A server action of a signed-in user, in the workspace that the form was shown in. */
 export function action(run: (tenant: Tenant, submission: Submission) => Promise<ActionResult>): Action {
-  return publicAction(async (submission) => run(await currentTenant(), submission));
+  return publicAction(async (submission) => run(await tenantOfForm(submission.text('workspaceId')), submission));
 }

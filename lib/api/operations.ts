@@ -6,6 +6,7 @@ import { rejectionOperations } from './operations/rejections';
 import { replayOperations } from './operations/replays';
 import { routingOperations } from './operations/routing';
 import { sourceOperations } from './operations/sources';
+import { workspaceOperations } from './operations/workspace';
 
 export const OPERATIONS: Operation[] = [
   ...sourceOperations,
@@ -15,4 +16,5 @@ export const OPERATIONS: Operation[] = [
   ...deliveryOperations,
   ...rejectionOperations,
   ...replayOperations,
+  ...workspaceOperations,
 ];

@@ -1,9 +1,8 @@
-import { hash } from 'node:crypto';
 import { translatorFor } from '../i18n/translator';
 import { db, type Database, type Row } from '../platform/database';
 import { DAY, HOUR } from '../platform/duration';
 import { Refusal } from '../platform/errors';
-import { newToken } from '../platform/ids';
+import { hashOfToken, newToken } from '../platform/ids';
 import { log } from '../platform/log';
 import { isMailConfigured, sendMail } from '../platform/mail';
 import { settings } from '../platform/settings';
@@ -17,8 +16,6 @@ const LINKS = {
 export type Purpose = keyof typeof LINKS;
 export type AccountLink = { url: string; expiresAt: Date };
 
-const hashOf = (token: string): string => hash('sha256', token);
-
 export function requireMail(): void {
   if (!isMailConfigured()) throw new Refusal(409, 'mail_not_set_up');
 }
@@ -28,7 +25,7 @@ export async function createLink(userId: string, purpose: Purpose): Promise<Acco
   const { path, lifetime } = LINKS[purpose];
   const token = newToken();
   const expiresAt = new Date(Date.now() + lifetime);
-  await db().accountToken.createMany({ data: { hash: hashOf(token), userId, purpose, expiresAt } });
+  await db().accountToken.createMany({ data: { hash: hashOfToken(token), userId, purpose, expiresAt } });
   return { url: `${settings().RELEVO_URL}${path}?token=${token}`, expiresAt };
 }
 
@@ -46,7 +43,7 @@ export async function mailLink({ id, email, locale }: Row.User, purpose: 'verify
 /** Looking does not use a link up. */
 export function findLink(token: string, purposes: Purpose[]): Promise<(Row.AccountToken & { user: Row.User }) | null> {
   return db().accountToken.findFirst({
-    where: { hash: hashOf(token), purpose: { in: purposes }, expiresAt: { gt: new Date() } },
+    where: { hash: hashOfToken(token), purpose: { in: purposes }, expiresAt: { gt: new Date() } },
     include: { user: true },
   });
 }

@@ -1,27 +1,68 @@
-import { headers } from 'next/headers';
+import { cookies, headers } from 'next/headers';
 import { redirect } from 'next/navigation';
 import { cache } from 'react';
+import { PREFERENCE_COOKIES, PREFERENCE_SECONDS } from '../dashboard/preferences';
+import { Refusal } from '../platform/errors';
+import { settings } from '../platform/settings';
+import { membershipsOf, type Membership, type User } from '../tenancy/memberships';
 import type { Tenant } from '../tenancy/tenant';
 import { auth } from './next-auth';
 import { PATH_HEADER, returnPath } from './return-path';
-import { viewerOfSession, type Viewer } from './sessions';
+import { userOfSession } from './sessions';
+
+export type Viewer = User & Membership;
 
 /** The cookie only names a session. Whether that still stands is asked of the database, once for each request. */
-export const viewerIfSignedIn = cache(async (): Promise<Viewer | undefined> => {
+export const userIfSignedIn = cache(async (): Promise<User | undefined> => {
   const sessionId = (await auth())?.sessionId;
-  return sessionId ? viewerOfSession(sessionId) : undefined;
+  return sessionId ? userOfSession(sessionId) : undefined;
 });
 
-export async function currentViewer(): Promise<Viewer> {
-  const viewer = await viewerIfSignedIn();
-  return viewer ?? redirectToSignIn();
+export async function currentPath(): Promise<string> {
+  return returnPath((await headers()).get(PATH_HEADER));
 }
 
 export async function redirectToSignIn(): Promise<never> {
-  redirect(`/sign-in?${new URLSearchParams({ next: returnPath((await headers()).get(PATH_HEADER)) })}`);
+  redirect(`/sign-in?${new URLSearchParams({ next: await currentPath() })}`);
 }
 
-/** The workspace that a page or action works in. A stranger is sent to sign in. */
+export async function currentUser(): Promise<User> {
+  return (await userIfSignedIn()) ?? redirectToSignIn();
+}
+
+/** Read for each request, so that a removal or a new role holds from the next. */
+export const currentMemberships = cache(async () => membershipsOf(await currentUser()));
+
+export async function membershipIn(workspaceId: string | undefined): Promise<Membership | undefined> {
+  return (await currentMemberships()).find(({ tenant }) => tenant.workspaceId === workspaceId);
+}
+
+/** The user, in the workspace that their browser has open, or else in their first. */
+export async function currentViewer(): Promise<Viewer> {
+  const open = (await cookies()).get(PREFERENCE_COOKIES.workspace)?.value;
+  const membership = (await membershipIn(open)) ?? (await currentMemberships())[0] ?? redirect('/workspaces');
+  return { ...(await currentUser()), ...membership };
+}
+
+/** The workspace that a page works in. A stranger is sent to sign in. */
 export async function currentTenant(): Promise<Tenant> {
   return (await currentViewer()).tenant;
+}
+
+/** The workspace in which a form was shown, whichever the browser has opened since. */
+export async function tenantOfForm(workspaceId: string): Promise<Tenant> {
+  if (!workspaceId) return currentTenant();
+  const membership = await membershipIn(workspaceId);
+  if (!membership) throw new Refusal(403, 'not_member');
+  return membership.tenant;
+}
+
+/** The cookie grants nothing: it only chooses among the user's memberships. */
+export async function openWorkspace(workspaceId: string): Promise<void> {
+  const secure = settings().RELEVO_URL.startsWith('https:');
+  (await cookies()).set(PREFERENCE_COOKIES.workspace, workspaceId, {
+    maxAge: PREFERENCE_SECONDS,
+    sameSite: 'lax',
+    secure,
+  });
 }

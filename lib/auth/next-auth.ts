@@ -63,7 +63,7 @@ export const { auth, signIn, signOut, handlers } = NextAuth(() => {
 
 export async function sessionIfSignedIn(): Promise<Admission | undefined> {
   const sessionId = (await auth())?.sessionId;
-  const userId = sessionId && (await userOfSession(sessionId));
+  const userId = sessionId && (await userOfSession(sessionId))?.userId;
   return userId ? { userId, sessionId } : undefined;
 }
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { db, transaction } from '../platform/database';
 import { Refusal } from '../platform/errors';
-import { parseInput } from '../platform/input';
+import { emailSchema, parseInput } from '../platform/input';
 import {
   createLink,
   findLink,
@@ -11,7 +11,6 @@ import {
   type AccountLink,
   type Purpose,
 } from './account-links';
-import { emailSchema } from './create-account';
 import { browserProof } from './known-browser';
 import { countAttempt } from './limits';
 import { hashPassword, passwordSchema } from './passwords';

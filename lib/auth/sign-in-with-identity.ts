@@ -1,6 +1,8 @@
-import { db, transaction, type Database } from '../platform/database';
+import { db, transaction } from '../platform/database';
 import { Refusal } from '../platform/errors';
-import { emailSchema, insertAccount } from './create-account';
+import { emailSchema } from '../platform/input';
+import { lockUser } from '../tenancy/memberships';
+import { insertAccount } from './create-account';
 import { isRecent, startSession } from './sessions';
 import { admitNewcomer } from './sign-up';
 import type { Visitor } from './visitor';
@@ -16,16 +18,12 @@ function addressOf(claims: Claims): { email: string; verifiedAt?: Date } {
   return { email, verifiedAt: isVerified ? new Date() : undefined };
 }
 
-/** The user's row is held until the transaction ends, so that a reset comes wholly before or after. */
-async function lockUser(userId: string, tx: Database): Promise<void> {
-  await tx.$executeRaw`SELECT FROM users WHERE id = ${userId} FOR NO KEY UPDATE`;
-}
-
 /** Lets the user of a session sign in through a provider that knows them by the same address. */
 export async function connectIdentity(claims: Claims, userId: string, sessionId: string): Promise<void> {
   const { issuer, subject } = claims;
   const { email, verifiedAt } = addressOf(claims);
   await transaction(async (tx) => {
+    // So that a reset comes wholly before or after.
     await lockUser(userId, tx);
     const session = await tx.session.findUnique({ where: { id: sessionId }, include: { user: true } });
     // Anyone can claim the address at a provider that does not verify it, and so outlast a session that they stole.

@@ -1,8 +1,7 @@
 import { z } from 'zod';
 import { db, transaction } from '../platform/database';
 import { Refusal } from '../platform/errors';
-import { parseInput } from '../platform/input';
-import { emailSchema } from './create-account';
+import { emailSchema, parseInput } from '../platform/input';
 import { browserProof, isKnownBrowser } from './known-browser';
 import { countAttempt } from './limits';
 import { isPassword, typedPasswordSchema } from './passwords';

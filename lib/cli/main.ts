@@ -37,6 +37,39 @@ program
   .option('--json', 'print JSON')
   .action(async (options) => (await import('./commands/reencrypt')).reencryptSecrets(options));
 
+const workspace = program.command('workspace').description("manage workspaces, on the server's machine");
+const workspaceCommands = (): Promise<typeof import('./commands/workspace')> => import('./commands/workspace');
+
+workspace
+  .command('list')
+  .description('list all workspaces, with their owners, usage and limits')
+  .option('--json', 'print JSON')
+  .action(async (options) => (await workspaceCommands()).list(options));
+
+workspace
+  .command('limits')
+  .description("show or change a workspace's limits")
+  .argument('<workspace-id>')
+  .option('--stored-bytes <size>', 'a size such as 500MB or 20GiB, or default')
+  .option('--ingest-rate <number>', 'events a second, or default')
+  .option('--json', 'print JSON')
+  .action(async (id, options) => (await workspaceCommands()).limits(id, options));
+
+workspace
+  .command('suspend')
+  .description("stop a workspace's deliveries; its events are still accepted, and wait")
+  .argument('<workspace-id>')
+  .option('--reason <text>', 'shown to its members')
+  .option('--json', 'print JSON')
+  .action(async (id, options) => (await workspaceCommands()).suspend(id, options));
+
+workspace
+  .command('resume')
+  .description('lift a suspension, and deliver what waited')
+  .argument('<workspace-id>')
+  .option('--json', 'print JSON')
+  .action(async (id, options) => (await workspaceCommands()).resume(id, options));
+
 program
   .command('database')
   .description("manage the database, on the server's machine")

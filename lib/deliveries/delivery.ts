@@ -2,6 +2,8 @@ import { z } from 'zod';
 import { FAILURE_CAUSES } from '../egress/failure-causes';
 import { Prisma } from '../platform/database';
 import { ID_BODY_LENGTH } from '../platform/ids';
+import type { Tenant } from '../tenancy/tenant';
+import { endpointUrlFor } from '../tenancy/withhold';
 
 export const DELIVERY_STATUSES = ['pending', 'retrying', 'succeeded', 'failed', 'cancelled'] as const;
 export const ATTEMPT_KINDS = ['scheduled', 'manual', 'replay', 'recovery'] as const;
@@ -88,6 +90,6 @@ export function selectDeliveries(rows: Prisma.Sql): Prisma.Sql {
     ORDER BY event_id DESC, endpoint_id DESC`;
 }
 
-export function withId(row: Omit<Delivery, 'id'>): Delivery {
-  return { id: deliveryId(row), ...row };
+export function toDelivery(tenant: Tenant, row: Omit<Delivery, 'id'>): Delivery {
+  return { id: deliveryId(row), ...row, endpointUrl: endpointUrlFor(tenant, row.endpointUrl) };
 }

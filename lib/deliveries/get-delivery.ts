@@ -3,17 +3,24 @@ import { found } from '../platform/errors';
 import { settings } from '../platform/settings';
 import { allOf } from '../platform/sql';
 import type { Tenant } from '../tenancy/tenant';
-import { deliveryKey, selectDeliveries, withId, type Attempt, type Delivery, type DeliveryDetail } from './delivery';
 import { expectedAttempts } from './expected-attempts';
+import {
+  deliveryKey,
+  selectDeliveries,
+  toDelivery,
+  type Attempt,
+  type Delivery,
+  type DeliveryDetail,
+} from './delivery';
 
 /** An event's deliveries, each with its attempts, oldest first. */
 export async function deliveriesOfEvent(
-  { workspaceId }: Tenant,
+  tenant: Tenant,
   eventId: string,
   endpointId?: string,
 ): Promise<DeliveryDetail[]> {
   const rows = Prisma.sql`
-    SELECT * FROM deliveries WHERE workspace_id = ${workspaceId} AND event_id = ${eventId}
+    SELECT * FROM deliveries WHERE workspace_id = ${tenant.workspaceId} AND event_id = ${eventId}
       AND ${allOf(endpointId && Prisma.sql`endpoint_id = ${endpointId}`)}`;
   const deliveries = await db().$queryRaw<Delivery[]>(selectDeliveries(rows));
   const attempts = await db().attempt.findMany({
@@ -23,7 +30,7 @@ export async function deliveriesOfEvent(
   });
 
   return deliveries.map((delivery) => ({
-    ...withId(delivery),
+    ...toDelivery(tenant, delivery),
     expectedAttempts: expectedAttempts(delivery, settings().RELEVO_RETRY_SCHEDULE, Date.now()),
     // An attempt recorded between the two reads is left out, so that status and attempts agree.
     attempts: attempts.flatMap(({ endpointId, ...attempt }) =>

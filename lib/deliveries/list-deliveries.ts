@@ -3,7 +3,7 @@ import { db } from '../platform/database';
 import { parseInput } from '../platform/input';
 import { pageInput, toPage, type Page } from '../platform/paging';
 import type { Tenant } from '../tenancy/tenant';
-import { selectDeliveries, withId, type Delivery } from './delivery';
+import { selectDeliveries, toDelivery, type Delivery } from './delivery';
 import { deliveryFilterSchema, matchingDeliveries } from './delivery-filter';
 
 export const listDeliveriesInput = deliveryFilterSchema.extend(pageInput);
@@ -14,7 +14,11 @@ export async function listDeliveries(
 ): Promise<Page<Delivery>> {
   const { cursor, limit, ...filter } = parseInput(listDeliveriesInput, input);
   const page = matchingDeliveries(tenant, filter, { cursor, limit: limit + 1 });
-  return toPage((await db().$queryRaw<Delivery[]>(selectDeliveries(page))).map(withId), limit);
+  const rows = await db().$queryRaw<Delivery[]>(selectDeliveries(page));
+  return toPage(
+    rows.map((row) => toDelivery(tenant, row)),
+    limit,
+  );
 }
 
 /** How many deliveries are in any of these states, by endpoint id. */

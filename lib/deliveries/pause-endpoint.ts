@@ -3,6 +3,7 @@ import { changeEndpoint } from '../endpoints/update-endpoint';
 import { db, transaction } from '../platform/database';
 import { reviseSources } from '../sources/revise-sources';
 import type { Tenant } from '../tenancy/tenant';
+import { refuseIfSuspended } from '../tenancy/workspace';
 import { wake } from './scheduler';
 
 /** Its deliveries wait, and use up no retry. */
@@ -13,7 +14,8 @@ export function pauseEndpoint(tenant: Tenant, id: string): Promise<Endpoint> {
 }
 
 export async function resumeEndpoint(tenant: Tenant, id: string): Promise<Endpoint> {
-  const endpoint = await changeEndpoint(tenant, 'endpoint.resume', id, ({ pausedAt, state }) => {
+  const endpoint = await changeEndpoint(tenant, 'endpoint.resume', id, async ({ pausedAt, state }, tx) => {
+    await refuseIfSuspended(tenant, tx);
     // The five days begin anew, or the next failure would pause it again.
     const restarted = pausedAt && state?.failingSince ? { update: { failingSince: new Date() } } : undefined;
     return { pausedAt: null, pauseReason: null, state: restarted };

@@ -8,6 +8,7 @@ import { reviseSources } from '../sources/revise-sources';
 import { audited, authorize } from '../tenancy/audited';
 import { checkRoomFor } from '../tenancy/check-room';
 import type { Tenant } from '../tenancy/tenant';
+import { refuseIfSuspended } from '../tenancy/workspace';
 import { sealHeaders } from './custom-headers';
 import { endpointFields, subscriptionsTo, toEndpoint, withRelations, type EndpointWithSecret } from './endpoint';
 
@@ -26,6 +27,7 @@ export async function createEndpoint(
   return audited(tenant, 'endpoint.create', id, async (tx) => {
     await checkRoomFor(tenant, 'endpoint', tx);
     await reviseSources(tenant, tx);
+    await refuseIfSuspended(tenant, tx);
     const subscriptions = { create: await subscriptionsTo(tenant, sourceIds, tx) };
     const row = await tx.endpoint.create({
       data: {
@@ -40,6 +42,6 @@ export async function createEndpoint(
       },
       include: withRelations,
     });
-    return { ...toEndpoint(row), secret };
+    return { ...toEndpoint(tenant, row), secret };
   });
 }

@@ -4,6 +4,7 @@ import { found } from '../platform/errors';
 import { idSchema, lineOfText } from '../platform/input';
 import { overlapEnd } from '../platform/rotating-secret';
 import type { Tenant } from '../tenancy/tenant';
+import { endpointUrlFor } from '../tenancy/withhold';
 import { customHeadersSchema, openHeaders } from './custom-headers';
 import { filterFields, routingPath, type Condition } from './filter';
 
@@ -19,7 +20,10 @@ export const endpointSchema = z.object({
   concurrencyLimit: z.int().nullable(),
   failingSince: z.date().nullable().describe('Every attempt since then has failed.'),
   pausedAt: z.date().nullable(),
-  pauseReason: z.enum(['user', 'failing']).nullable().describe('failing: it had only failed for five days.'),
+  pauseReason: z
+    .enum(['user', 'failing', 'suspended'])
+    .nullable()
+    .describe('failing: it had only failed for five days. suspended: its workspace is.'),
   previousSecretExpiresAt: z.date().nullable(),
   createdAt: z.date(),
 });
@@ -53,11 +57,11 @@ export const withRelations = {
   subscriptions: { where: { source: { deletedAt: null } }, select: { sourceId: true }, orderBy: { sourceId: 'asc' } },
 } as const;
 
-export function toEndpoint(row: EndpointRow): Endpoint {
+export function toEndpoint(tenant: Tenant, row: EndpointRow): Endpoint {
   return {
     id: row.id,
     name: row.name,
-    url: row.url,
+    url: endpointUrlFor(tenant, row.url),
     sourceIds: row.subscriptions.map(({ sourceId }) => sourceId),
     eventTypes: row.eventTypes,
     conditions: row.conditions as Condition[],

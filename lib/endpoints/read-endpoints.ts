@@ -10,19 +10,22 @@ import { findEndpointRow, toEndpoint, withRelations, type Endpoint } from './end
 export const listEndpointsInput = z.strictObject(pageInput);
 
 export async function listEndpoints(
-  { workspaceId }: Tenant,
+  tenant: Tenant,
   input: z.input<typeof listEndpointsInput> = {},
 ): Promise<Page<Endpoint>> {
   const page = parseInput(listEndpointsInput, input);
   const rows = await db().endpoint.findMany({
-    ...newestFirst({ workspaceId, deletedAt: null }, page),
+    ...newestFirst({ workspaceId: tenant.workspaceId, deletedAt: null }, page),
     include: withRelations,
   });
-  return toPage(rows.map(toEndpoint), page.limit);
+  return toPage(
+    rows.map((row) => toEndpoint(tenant, row)),
+    page.limit,
+  );
 }
 
 export async function getEndpoint(tenant: Tenant, id: string): Promise<Endpoint> {
-  return toEndpoint(await findEndpointRow(tenant, id, db()));
+  return toEndpoint(tenant, await findEndpointRow(tenant, id, db()));
 }
 
 export function revealEndpointSecret(tenant: Tenant, id: string): Promise<{ secret: string }> {

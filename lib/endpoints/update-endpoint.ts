@@ -32,7 +32,7 @@ export function changeEndpoint(
   return audited(tenant, action, id, async (tx) => {
     await reviseSources(tenant, tx);
     const data = await changesTo(await findEndpointRow(tenant, id, tx), tx);
-    return toEndpoint(await tx.endpoint.update({ where: { id }, data, include: withRelations }));
+    return toEndpoint(tenant, await tx.endpoint.update({ where: { id }, data, include: withRelations }));
   });
 }
 

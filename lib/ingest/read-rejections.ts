@@ -4,6 +4,7 @@ import { found } from '../platform/errors';
 import { idSchema, parseInput } from '../platform/input';
 import { newestFirst, pageInput, toPage, type Page } from '../platform/paging';
 import type { Tenant } from '../tenancy/tenant';
+import { headersFor } from '../tenancy/withhold';
 import type { Rejection, RejectionDetail, RejectionReason } from './rejection';
 
 export const listRejectionsInput = z.strictObject({ ...pageInput, sourceId: idSchema.optional() });
@@ -26,10 +27,11 @@ export async function countRejections({
   return groups.map(({ sourceId, reason, _count }) => ({ sourceId, reason: reason as RejectionReason, count: _count }));
 }
 
-export async function getRejection({ workspaceId }: Tenant, id: string): Promise<RejectionDetail> {
+export async function getRejection(tenant: Tenant, id: string): Promise<RejectionDetail> {
+  const { workspaceId } = tenant;
   const row = await db().rejection.findFirst({ where: { id, workspaceId }, select: { ...select, headers: true } });
   const { headers, ...rejection } = found(row, 'rejection');
-  return { ...rejection, headers: JSON.parse(headers) } as RejectionDetail;
+  return { ...rejection, headers: headersFor(tenant, JSON.parse(headers)) } as RejectionDetail;
 }
 
 /** Empty for a body that was too large to keep. */

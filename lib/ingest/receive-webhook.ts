@@ -81,7 +81,7 @@ async function judge(
   }
 
   // Only after the signature, so that junk cannot use up the allowance.
-  const limit = settings().RELEVO_INGEST_RATE;
+  const limit = route.workspace.ingestRate ?? settings().RELEVO_INGEST_RATE;
   if (!rates().take(route.workspaceId, limit, receivedAt)) throw new Refusal(429, 'rate_limited', { limit });
 
   const facts = provider.read(message, route);

@@ -1,4 +1,4 @@
-import { randomBytes, randomInt } from 'node:crypto';
+import { hash, randomBytes, randomInt } from 'node:crypto';
 import { processWide } from './process-wide';
 
 const TIME_LENGTH = 9;
@@ -29,4 +29,9 @@ export function idFloor(prefix: string, time: Date): string {
 /** Unguessable text that survives a URL and a double click. */
 export function newToken(): string {
   return randomBytes(24).toString('hex');
+}
+
+/** What is stored of a token. It is random and long, so a fast hash is enough. */
+export function hashOfToken(token: string): string {
+  return hash('sha256', token);
 }

@@ -13,6 +13,11 @@ export function lineOfText(maxLength: number): z.ZodString {
 
 export const idSchema = lineOfText(100);
 
+export const emailSchema = lineOfText(254)
+  .normalize()
+  .toLowerCase()
+  .regex(/^[^\s@<>,;"]+@[^\s@<>,;"]+\.[^\s@<>,;"]+$/, { error: 'name@example.com' });
+
 /** For an id taken from a URL's path, where any bytes can stand. */
 export function idFromPath(text: string | undefined): string {
   return found(idSchema.safeParse(text).data, 'other');

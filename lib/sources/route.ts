@@ -4,14 +4,14 @@ import { groupCommit } from '../platform/group-commit';
 import { processWide } from '../platform/process-wide';
 
 /** A source with the endpoints that are subscribed to it: all that taking in an event needs. */
-export type Route = Row.Source & { endpoints: Row.Endpoint[] };
+export type Route = Row.Source & { endpoints: Row.Endpoint[]; workspace: Pick<Row.Workspace, 'ingestRate'> };
 
 export async function loadRoute(
   where: { token: string; deletedAt: null } | { id: string; workspaceId: string },
   database: Database = db(),
 ): Promise<Route | undefined> {
   // The source is read before its endpoints, so a change in between shows as an outdated revision.
-  const source = await database.source.findFirst({ where });
+  const source = await database.source.findFirst({ where, include: { workspace: { select: { ingestRate: true } } } });
   if (!source) return undefined;
   const endpoints = await database.endpoint.findMany({
     where: { deletedAt: null, subscriptions: { some: { sourceId: source.id } } },

@@ -1,28 +1,26 @@
-import { hash } from 'node:crypto';
 import { db } from '../platform/database';
 import { Refusal } from '../platform/errors';
-import { newId, newToken } from '../platform/ids';
+import { hashOfToken, newId, newToken } from '../platform/ids';
 import { audited } from './audited';
 import type { Tenant } from './tenant';
 
-// A key is random and long, so a fast hash is enough.
-const hashOf = (key: string): string => hash('sha256', key);
-
-/** The key is returned this once. Only its hash is stored. */
-export async function createApiKey(tenant: Tenant, name: string): Promise<string> {
+/** The key is returned this once. Only its hash is stored. It ends when the member `userId` leaves. */
+export async function createApiKey(tenant: Tenant, name: string, userId: string): Promise<string> {
   const key = `rlv_${newToken()}`;
   const id = newId('key');
   await audited(tenant, 'key.create', id, (tx, note) => {
     note({ name });
     return tx.apiKey.create({
-      data: { id, workspaceId: tenant.workspaceId, name, hash: hashOf(key), hint: key.slice(-4) },
+      data: { id, workspaceId: tenant.workspaceId, userId, name, hash: hashOfToken(key), hint: key.slice(-4) },
     });
   });
   return key;
 }
 
 export async function tenantOfApiKey(key: string): Promise<Tenant> {
-  const row = await db().apiKey.findUnique({ where: { hash: hashOf(key) } });
+  const row = await db().apiKey.findUnique({ where: { hash: hashOfToken(key) }, include: { holder: true } });
   if (!row) throw new Refusal(401, 'invalid_api_key');
-  return { workspaceId: row.workspaceId, role: 'member', actor: { type: 'key', id: row.id, name: row.name } };
+  // Never an owner, so that a leaked key cannot let anyone in or delete the workspace.
+  const role = row.holder?.role === 'viewer' ? 'viewer' : 'member';
+  return { workspaceId: row.workspaceId, role, actor: { type: 'key', id: row.id, name: row.name } };
 }

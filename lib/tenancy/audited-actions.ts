@@ -33,6 +33,19 @@ export const AUDITED_ACTIONS = {
   'replay.start': 'member',
   'replay.cancel': 'member',
 
+  'member.join': 'viewer',
+  'member.changeRole': 'owner',
+  'member.remove': 'owner',
+  'member.leave': 'viewer',
+
+  'invitation.create': 'owner',
+  'invitation.revoke': 'owner',
+
+  'workspace.create': 'owner',
+  'workspace.rename': 'owner',
+  'workspace.setLimits': 'owner',
+  'workspace.suspend': 'owner',
+  'workspace.resume': 'owner',
   'workspace.delete': 'owner',
 
   'key.create': 'member',

@@ -7,7 +7,7 @@ import type { Tenant } from './tenant';
 
 /** Every role can read these, so they hold no secret. `name` is shown for the target. */
 export type AuditDetails = Record<string, string | number>;
-type Work<Result> = (tx: Database, note: (details: AuditDetails) => void) => Promise<Result>;
+export type Work<Result> = (tx: Database, note: (details: AuditDetails) => void) => Promise<Result>;
 
 export function requireRole(tenant: Tenant, role: Role): void {
   if (!hasRole(tenant, role))

@@ -15,6 +15,7 @@ import rejections from './rejections.json';
 import routing from './routing.json';
 import shell from './shell.json';
 import sources from './sources.json';
+import teams from './teams.json';
 import ui from './ui.json';
 
 export default {
@@ -35,5 +36,6 @@ export default {
   routing,
   shell,
   sources,
+  teams,
   ui,
 };

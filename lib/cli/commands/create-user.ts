@@ -8,8 +8,8 @@ import { withDatabase } from '../with-database';
 export async function createUser({ email, json }: { email: string; json?: boolean }): Promise<void> {
   const account = parseInput(createAccountInput, { email, password: await readPassword() });
   await withDatabase(async () => {
-    const { workspaceId } = await createAccount(account);
-    const apiKey = await createApiKey(asOperator(workspaceId), 'Command line');
+    const { userId, workspaceId } = await createAccount(account);
+    const apiKey = await createApiKey(asOperator(workspaceId), 'Command line', userId);
     const text = `Created ${account.email}\nWorkspace: ${workspaceId}\nAPI key (shown only now): ${apiKey}`;
     console.log(json ? JSON.stringify({ workspaceId, apiKey }) : text);
   });

@@ -1,0 +1,81 @@
+import { getTranslations } from 'next-intl/server';
+import type { ReactNode } from 'react';
+import { Page, titleOf } from '@/components/shell/page';
+import { InviteCard, OpenInvitations } from '@/components/teams/invitations';
+import { RoleField, RoleLegend } from '@/components/teams/role-field';
+import { Badge } from '@/components/ui/badge';
+import { Card } from '@/components/ui/card';
+import { FormDialog } from '@/components/ui/form-dialog';
+import { Time } from '@/components/ui/format';
+import { Table } from '@/components/ui/table';
+import { changeRoleAction, removeMemberAction } from '@/lib/actions/teams';
+import { currentViewer } from '@/lib/auth/current-viewer';
+import { MOST_MEMBERS } from '@/lib/tenancy/invite';
+import { listMembers } from '@/lib/tenancy/members';
+
+export const generateMetadata = titleOf('members');
+
+export default async function MembersPage(): Promise<ReactNode> {
+  const [t, { tenant, userId }] = await Promise.all([getTranslations(), currentViewer()]);
+  const { data: members } = await listMembers(tenant, { limit: MOST_MEMBERS });
+  const isOwner = tenant.role === 'owner';
+  return (
+    <Page section="members" description={t(`teams.members.${isOwner ? 'description' : 'askOwner'}`)}>
+      <Card flush>
+        <Table
+          rows={members.sort((a, b) => a.email.localeCompare(b.email))}
+          columns={[
+            {
+              header: t('fields.label.email'),
+              cell: ({ id, email }) => (
+                <span className="wrap-anywhere">
+                  <span className="font-medium">{email}</span>
+                  {id === userId && <span className="text-muted"> ({t('teams.members.you')})</span>}
+                </span>
+              ),
+            },
+            {
+              header: t('fields.label.role'),
+              width: 'w-32',
+              cell: ({ role }) => <Badge>{t(`teams.role.${role}.name`)}</Badge>,
+            },
+            {
+              header: t('teams.members.joined'),
+              width: 'w-48',
+              cell: ({ joinedAt }) => <Time date={joinedAt} className="text-muted" />,
+            },
+            isOwner && {
+              header: t('logs.column.actions'),
+              width: 'w-60',
+              isActions: true,
+              cell: ({ id, email, role }) => (
+                <div className="flex justify-end gap-2">
+                  <FormDialog
+                    label={t('teams.members.changeRole')}
+                    description={t('teams.members.changeRoleText', { email })}
+                    action={changeRoleAction}
+                    id={id}
+                  >
+                    <RoleField role={role} />
+                    <RoleLegend />
+                  </FormDialog>
+                  {id !== userId && (
+                    <FormDialog
+                      isDestructive
+                      label={t('teams.members.remove')}
+                      description={t('teams.members.removeText', { email })}
+                      action={removeMemberAction}
+                      id={id}
+                    />
+                  )}
+                </div>
+              ),
+            },
+          ]}
+        />
+      </Card>
+      {isOwner && <InviteCard />}
+      <OpenInvitations />
+    </Page>
+  );
+}

@@ -1,0 +1,25 @@
+import { getTranslations } from 'next-intl/server';
+import type { ReactNode } from 'react';
+import { currentTenant } from '@/lib/auth/current-viewer';
+import { getWorkspace } from '@/lib/tenancy/workspace';
+import { Notice } from '../ui/notice';
+import { KeepWorkspace } from './keep-workspace';
+
+/** On every page: ties the tab to its workspace, and says if that is suspended. */
+export async function WorkspaceState(): Promise<ReactNode> {
+  const [t, { id, name, suspendedAt, suspensionReason }] = await Promise.all([
+    getTranslations('teams.suspended'),
+    currentTenant().then(getWorkspace),
+  ]);
+  return (
+    <>
+      <KeepWorkspace id={id} />
+      {suspendedAt && (
+        <Notice tone="danger" title={t('title', { name })}>
+          <p>{t('text')}</p>
+          {suspensionReason && <p className="mt-1 font-medium">{suspensionReason}</p>}
+        </Notice>
+      )}
+    </>
+  );
+}

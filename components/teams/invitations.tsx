@@ -1,0 +1,74 @@
+import { getTranslations } from 'next-intl/server';
+import type { ReactNode } from 'react';
+import { inviteAction, revokeInvitationAction } from '@/lib/actions/teams';
+import { currentTenant } from '@/lib/auth/current-viewer';
+import { isMailConfigured } from '@/lib/platform/mail';
+import { INVITATION_DAYS, listInvitations } from '@/lib/tenancy/invite';
+import { Badge } from '../ui/badge';
+import { Card } from '../ui/card';
+import { TextField } from '../ui/field';
+import { ActionButton, Submit } from '../ui/form';
+import { Time } from '../ui/format';
+import { Table } from '../ui/table';
+import { RoleField, RoleLegend } from './role-field';
+import { ShownOnceForm } from './shown-once';
+
+export async function InviteCard(): Promise<ReactNode> {
+  const t = await getTranslations();
+  return (
+    <Card title={t('teams.invite.title')} description={t('teams.invite.text', { days: INVITATION_DAYS })}>
+      <ShownOnceForm action={inviteAction} needs="owner" label={t('teams.invite.link')} note={t('teams.invite.once')}>
+        <div className="grid gap-4 sm:grid-cols-[2fr_1fr]">
+          <TextField
+            name="email"
+            label={t('fields.label.email')}
+            hint={t(`teams.invite.${isMailConfigured() ? 'mailHint' : 'linkHint'}`)}
+            inputMode="email"
+            optional
+          />
+          <RoleField role="member" />
+        </div>
+        <RoleLegend />
+        <Submit className="justify-self-start">{t('teams.invite.submit')}</Submit>
+      </ShownOnceForm>
+    </Card>
+  );
+}
+
+export async function OpenInvitations(): Promise<ReactNode> {
+  const [t, invitations] = await Promise.all([getTranslations(), currentTenant().then(listInvitations)]);
+  if (invitations.length === 0) return null;
+  return (
+    <Card flush title={t('teams.invite.open')}>
+      <Table
+        rows={invitations}
+        columns={[
+          {
+            header: t('fields.label.email'),
+            cell: ({ email }) => <span className="font-medium wrap-anywhere">{email ?? t('teams.invite.anyone')}</span>,
+          },
+          {
+            header: t('fields.label.role'),
+            width: 'w-32',
+            cell: ({ role }) => <Badge>{t(`teams.role.${role}.name`)}</Badge>,
+          },
+          {
+            header: t('teams.invite.expires'),
+            width: 'w-48',
+            cell: ({ expiresAt }) => <Time date={expiresAt} show="distance" className="text-muted" />,
+          },
+          {
+            header: t('logs.column.actions'),
+            width: 'w-60',
+            isActions: true,
+            cell: ({ id }) => (
+              <ActionButton action={revokeInvitationAction} values={{ id }} needs="owner" size="sm">
+                {t('teams.invite.revoke')}
+              </ActionButton>
+            ),
+          },
+        ]}
+      />
+    </Card>
+  );
+}

@@ -1,0 +1,34 @@
+'use client';
+
+import { useState, type ReactNode } from 'react';
+import type { Action } from '@/lib/actions/action';
+import { CopyField } from '../ui/copy';
+import { Form } from '../ui/form';
+import type { Needs } from '../ui/access';
+
+type ShownOnceProps = Needs & { action: Action; label: string; note: string; children: ReactNode };
+
+/** A form whose action answers with a secret that cannot be asked for again. */
+export function ShownOnceForm({ action, needs, label, note, children }: ShownOnceProps): ReactNode {
+  const [secret, setSecret] = useState<string>();
+
+  const submit: Action = async (form) => {
+    const result = await action(form);
+    if (result.secret) setSecret(result.secret);
+    return result;
+  };
+
+  return (
+    <>
+      <Form key={secret} action={submit} needs={needs} className="grid gap-4">
+        {children}
+      </Form>
+      {secret && (
+        <div role="status" className="grid gap-1.5 border-t pt-4">
+          <CopyField label={label} value={secret} />
+          <p className="text-code text-muted">{note}</p>
+        </div>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,92 @@
+import { z } from 'zod';
+import { translatorFor } from '../i18n/translator';
+import { db } from '../platform/database';
+import { DAY, HOUR } from '../platform/duration';
+import { found, Refusal } from '../platform/errors';
+import { hashOfToken, newId, newToken } from '../platform/ids';
+import { emailSchema, oneOf, parseInput } from '../platform/input';
+import { log } from '../platform/log';
+import { isMailConfigured, sendMail } from '../platform/mail';
+import { takeAllowance } from '../platform/rate-limit';
+import { settings } from '../platform/settings';
+import { authorize } from './audited';
+import { actingUserId, changeTeam } from './memberships';
+import { hasRole, ROLES, type Role } from './roles';
+import type { Tenant } from './tenant';
+import { getWorkspace, refuseIfSuspended } from './workspace';
+
+export const INVITATION_DAYS = 7;
+/** Members and open invitations together. */
+export const MOST_MEMBERS = 250;
+/** So that nobody sends junk through Relevo's mail server. Past it, the inviter passes the link on. */
+const MAILS = { limit: 50, windowMs: HOUR };
+
+/** Without an address, the link lets in whoever opens it first. */
+export const inviteInput = z.strictObject({ email: emailSchema.optional(), role: oneOf(ROLES) });
+
+export type Invitation = { id: string; email: string | null; role: Role; expiresAt: Date };
+
+/** Returns whether the mail server took it. */
+async function mailInvitation(tenant: Tenant, to: string, link: string): Promise<boolean> {
+  const inviter = await db().user.findUniqueOrThrow({ where: { id: actingUserId(tenant) } });
+  if (!(await takeAllowance(`invite:${inviter.id}`, MAILS)).isAllowed) return false;
+  const t = translatorFor(((await db().user.findUnique({ where: { email: to } })) ?? inviter).locale);
+  const values = { inviter: inviter.email, workspace: (await getWorkspace(tenant)).name, link, days: INVITATION_DAYS };
+  try {
+    await sendMail({ to, subject: t('teams.mail.subject', values), text: t('teams.mail.text', values) });
+    return true;
+  } catch (error) {
+    log().warn({ error }, 'Could not mail an invitation');
+    return false;
+  }
+}
+
+/** The link is returned this once; only its hash is stored. It replaces an earlier one for the same address. */
+export async function invite(
+  tenant: Tenant,
+  input: z.input<typeof inviteInput>,
+): Promise<{ link: string; isMailed: boolean }> {
+  authorize(tenant, 'invitation.create');
+  const { email, role } = parseInput(inviteInput, input);
+  const { workspaceId } = tenant;
+  const id = newId('inv');
+  const token = newToken();
+
+  await changeTeam(tenant, 'invitation.create', id, async (tx, note) => {
+    await refuseIfSuspended(tenant, tx);
+    note({ role, ...(email && { name: email }) });
+    if (email && (await tx.membership.findFirst({ where: { workspaceId, user: { email } } })))
+      throw new Refusal(409, 'already_member', { field: 'email', email });
+    await tx.invitation.deleteMany({
+      where: { workspaceId, OR: [{ expiresAt: { lte: new Date() } }, ...(email ? [{ email }] : [])] },
+    });
+    const where = { workspaceId };
+    if ((await tx.membership.count({ where })) + (await tx.invitation.count({ where })) >= MOST_MEMBERS)
+      throw new Refusal(409, 'too_many_members', { limit: MOST_MEMBERS });
+    const expiresAt = new Date(Date.now() + INVITATION_DAYS * DAY);
+    await tx.invitation.create({
+      data: { id, workspaceId, inviterId: actingUserId(tenant), email, role, hash: hashOfToken(token), expiresAt },
+    });
+  });
+  const link = `${settings().RELEVO_URL}/invitations/${token}`;
+  return { link, isMailed: !!email && isMailConfigured() && (await mailInvitation(tenant, email, link)) };
+}
+
+/** Those that can still be used. Only owners see any. */
+export async function listInvitations(tenant: Tenant): Promise<Invitation[]> {
+  if (!hasRole(tenant, 'owner')) return [];
+  const rows = await db().invitation.findMany({
+    where: { workspaceId: tenant.workspaceId, expiresAt: { gt: new Date() } },
+    select: { id: true, email: true, role: true, expiresAt: true },
+    orderBy: { id: 'desc' },
+  });
+  return rows as Invitation[];
+}
+
+export function revokeInvitation(tenant: Tenant, id: string): Promise<void> {
+  return changeTeam(tenant, 'invitation.revoke', id, async (tx, note) => {
+    const { email } = found(await tx.invitation.findFirst({ where: { id, workspaceId: tenant.workspaceId } }), 'other');
+    if (email) note({ name: email });
+    await tx.invitation.delete({ where: { id } });
+  });
+}

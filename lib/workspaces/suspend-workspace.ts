@@ -1,0 +1,80 @@
+import { z } from 'zod';
+import { translatorFor } from '../i18n/translator';
+import { db, type Database } from '../platform/database';
+import { lineOfText, parseInput } from '../platform/input';
+import { isMailConfigured, sendMail } from '../platform/mail';
+import { reviseSources } from '../sources/revise-sources';
+import { audited } from '../tenancy/audited';
+import { lockWorkspace } from '../tenancy/memberships';
+import type { Tenant } from '../tenancy/tenant';
+import { getWorkspace } from '../tenancy/workspace';
+
+export const suspendInput = z.strictObject({ reason: lineOfText(500).optional() });
+
+/** The owners whom no mail reached. They still see the dashboard's notice. */
+type Outcome = { notMailed: string[] };
+
+async function tellOwners(tenant: Tenant, news: 'suspended' | 'resumed'): Promise<Outcome> {
+  const { name, suspensionReason } = await getWorkspace(tenant);
+  const owners = await db().user.findMany({
+    where: { memberships: { some: { workspaceId: tenant.workspaceId, role: 'owner' } } },
+  });
+  const notMailed = [];
+  for (const { email, locale } of owners) {
+    const t = translatorFor(locale);
+    const text = [t(`teams.${news}.text`), suspensionReason].filter(Boolean).join('\n\n');
+    const mail = { to: email, subject: t(`teams.${news}.title`, { name }), text };
+    const isMailed =
+      isMailConfigured() &&
+      (await sendMail(mail).then(
+        () => true,
+        () => false,
+      ));
+    if (!isMailed) notMailed.push(email);
+  }
+  return { notMailed };
+}
+
+async function lockAll(tenant: Tenant, tx: Database): ReturnType<typeof getWorkspace> {
+  await lockWorkspace(tenant, tx);
+  await reviseSources(tenant, tx);
+  return getWorkspace(tenant, tx);
+}
+
+/** For the operator. Events are still taken in and stored, and wait at endpoints that no member can resume. */
+export async function suspendWorkspace(tenant: Tenant, input: z.input<typeof suspendInput>): Promise<Outcome> {
+  const { reason } = parseInput(suspendInput, input);
+  const { workspaceId } = tenant;
+  await audited(tenant, 'workspace.suspend', workspaceId, async (tx, note) => {
+    const { name, suspendedAt } = await lockAll(tenant, tx);
+    const now = new Date();
+    note({ name, ...(reason && { reason }) });
+    await tx.workspace.update({
+      where: { id: workspaceId },
+      data: { suspendedAt: suspendedAt ?? now, suspensionReason: reason },
+    });
+    await tx.endpoint.updateMany({
+      where: { workspaceId, deletedAt: null, pausedAt: null },
+      data: { pausedAt: now, pauseReason: 'suspended' },
+    });
+  });
+  return tellOwners(tenant, 'suspended');
+}
+
+/** What waited goes out. An endpoint that was paused for another reason stays so. */
+export async function resumeWorkspace(tenant: Tenant): Promise<Outcome> {
+  const { workspaceId } = tenant;
+  if (!(await getWorkspace(tenant)).suspendedAt) return { notMailed: [] };
+  await audited(tenant, 'workspace.resume', workspaceId, async (tx, note) => {
+    note({ name: (await lockAll(tenant, tx)).name });
+    const where = { workspaceId, pauseReason: 'suspended' };
+    await tx.workspace.update({ where: { id: workspaceId }, data: { suspendedAt: null, suspensionReason: null } });
+    // The suspension does not count towards the five days after which a failing endpoint is paused.
+    await tx.endpointState.updateMany({
+      where: { endpoint: where, failingSince: { not: null } },
+      data: { failingSince: new Date() },
+    });
+    await tx.endpoint.updateMany({ where, data: { pausedAt: null, pauseReason: null } });
+  });
+  return tellOwners(tenant, 'resumed');
+}

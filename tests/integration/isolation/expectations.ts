@@ -1,0 +1,91 @@
+// All that the suite must be told. Whatever is not named here is held to the strictest rule: a page or GET call is for
+// the workspace's people alone, and any other call or action needs a member and writes an audit row.
+// Actions are named without "Action"; one that has the name of an API call shares its entry.
+
+/** Open to anyone. They are still tried, and must neither show nor change anything of a workspace. */
+export const PUBLIC = [
+  '/',
+  '/sign-in',
+  '/sign-up',
+  '/forgot-password',
+  '/reset-password',
+  '/invitations/[token]',
+  '/in/[token]',
+  '/api/health',
+  '/api/inngest',
+  '/api/auth/callback/[provider]',
+  // Its calls are tried one by one, from OPERATIONS.
+  '/api/v1/[...path]',
+  'signUp',
+  'signUpByInvitation',
+  'signIn',
+  'signInWithProvider',
+  'signOut',
+  'requestReset',
+  'resetPassword',
+];
+
+/** Need a session, and concern the user rather than a workspace. */
+export const PERSONAL = [
+  '/workspaces/[id]/open',
+  'createWorkspace',
+  'acceptInvitation',
+  'changePassword',
+  'mailVerificationLink',
+  'verifyAddress',
+  'setMailLanguage',
+];
+
+/** Not a GET, but changes nothing. */
+export const READS = ['previewReplay', 'countEndpointReplay', 'suggestRouting', 'previewRouting'];
+
+/** Changes whose least role is not `member`. */
+export const LEAST_ROLE = {
+  leaveWorkspace: 'viewer',
+  renameWorkspace: 'owner',
+  deleteWorkspace: 'owner',
+  changeRole: 'owner',
+  removeMember: 'owner',
+  invite: 'owner',
+  revokeInvitation: 'owner',
+};
+
+/** Sent to every action, and to every API call whose schema has the field. */
+export const commonFields = ({ has, receiverUrl }) => ({
+  name: 'Changed',
+  url: receiverUrl,
+  action: 'retry',
+  overlap: '1h',
+  role: 'viewer',
+  sourceId: has.source.id,
+  sourceIds: [has.source.id],
+  endpointId: has.endpoint.id,
+  eventId: has.event.id,
+});
+
+/** What else a call needs to succeed. `id` is otherwise that of the noun in its path or name. */
+export const specialFields = ({ has, mark }) => ({
+  updateSource: { toleranceSeconds: 300 },
+  setTimePath: { id: has.source.id, timePath: 'created_at' },
+  setSourceSecret: { secret: 'issued-by-omnibuy' },
+  replaceRelayUrl: { id: has.source.id },
+  recheckRejections: { id: has.source.id },
+  sendUnroutedEvents: { id: has.source.id },
+  sendTestEvent: { id: has.endpoint.id },
+  releaseEvent: { id: has.heldEvent.id },
+  saveEndpoint: { sourceIds: [has.source.id] },
+  sendEvent: { endpointId: has.endpoint.id },
+  giveIssuedSecret: { id: has.source.id, secret: 'issued-by-omnibuy' },
+  setHeader: { id: has.endpoint.id, value: 'Bearer x' },
+  setEndpointHeader: { value: 'Bearer x' },
+  removeHeader: { id: has.endpoint.id, name: 'authorization' },
+  removeEndpointHeader: { name: 'authorization' },
+  countEndpointReplay: { id: has.endpoint.id, period: 'ever' },
+  startEndpointReplay: { id: has.endpoint.id, period: 'ever' },
+  suggestRouting: { sourceIds: [has.source.id] },
+  previewRouting: { sourceIds: [has.source.id] },
+  eventAsCurl: { endpointId: has.endpoint.id },
+  changeRole: { id: has.member.id },
+  deleteWorkspace: { name: mark },
+  listAuditEntries: { action: 'source.create', targetId: has.source.id, actorId: has.member.id },
+});

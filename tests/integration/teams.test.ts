@@ -1,0 +1,271 @@
+import { afterAll, describe, expect, test } from 'vitest';
+import { db } from '@/lib/platform/database';
+import { audited } from '@/lib/tenancy/audited';
+import { changeRole, leaveWorkspace, listMembers, removeMember } from '@/lib/tenancy/members';
+import { asUser } from '@/lib/tenancy/memberships';
+import { ROLES } from '@/lib/tenancy/roles';
+import { runRelevo } from '../support/command';
+import { dashboardClient } from '../support/dashboard';
+import { receiverForTest } from '../support/fixtures';
+import { order, sendWebhook } from '../support/omnibuy';
+import { useDashboard } from '../support/people';
+import { fc } from '../support/property';
+import { PASSWORD } from '../support/relevo';
+import { startSmtpServer } from '../support/smtp-server';
+
+const smtp = await startSmtpServer();
+const context = useDashboard(() => ({ ...smtp.env, RELEVO_SIGN_UP: 'closed' }));
+afterAll(smtp.close);
+
+async function shop(name = 'Shop', others = []) {
+  const owner = await context.newUser();
+  const workspaceId = await context.newWorkspace(name, owner, others);
+  const api = await context.apiOf(owner, workspaceId);
+  const act = async (action, fields) => (await owner.browser.act(action, fields)).result;
+  const invite = async (fields) => (await act('invite', { role: 'member', ...fields })).secret.split('/').at(-1);
+  const roles = async () => Object.fromEntries((await api.all('/members')).map(({ email, role }) => [email, role]));
+  return { owner, workspaceId, api, act, invite, roles };
+}
+
+const accept = async ({ browser }, token) => (await browser.act('acceptInvitation', { token })).result;
+const signUp = async (token, email, browser = dashboardClient(context.relevo.url)) =>
+  (await browser.act('signUpByInvitation', { token, email, password: PASSWORD })).result;
+const NO_LONGER_VALID = /was used, was revoked or has expired/;
+
+describe('an invitation', () => {
+  test('by mail lets a newcomer in although sign-up is closed, and only at that address', async () => {
+    const { act, roles } = await shop('Tienda <b>');
+    expect((await act('invite', { email: ' Nueva@Example.com ', role: 'Viewer' })).message).toBe('Invitation sent.');
+    const { link, text } = await smtp.mailTo('nueva@example.com');
+    expect(text).toContain('Tienda <b>');
+    const [token, browser] = [link.split('/').at(-1), dashboardClient(context.relevo.url)];
+
+    expect((await browser.visit(new URL(link).pathname)).text).toContain('Join Tienda &lt;b&gt;');
+    expect((await signUp(token, 'other@example.com')).error).toMatch(/is for nueva@example.com/);
+    expect((await accept(await context.newUser(), token)).error).toMatch(/is for nueva@example.com/);
+    expect(await signUp(token, 'NUEVA@example.com', browser)).toMatchObject({ goTo: '/overview' });
+    expect((await browser.visit('/settings')).text).toContain('Tienda &lt;b&gt;');
+    expect(await roles()).toMatchObject({ 'nueva@example.com': 'viewer' });
+    expect((await browser.act('createWorkspace', { name: 'Mine' })).result.error).toMatch(/Sign-up is closed/);
+  });
+
+  test('works once, however many use it at the same moment, and leaves the others no account', async () => {
+    const { invite, roles } = await shop();
+    const token = await invite();
+    const results = await Promise.all([1, 2, 3, 4].map((n) => signUp(token, `racer-${n}@example.com`)));
+    expect(results.filter(({ error }) => NO_LONGER_VALID.test(error))).toHaveLength(3);
+    expect(Object.keys(await roles())).toHaveLength(2);
+    expect(await db().user.count({ where: { email: { startsWith: 'racer-' } } })).toBe(1);
+  });
+
+  test('is not used up by a member, or by a sign-up with an address that is taken', async () => {
+    const { owner, invite, roles } = await shop();
+    const [token, guest] = [await invite({ role: 'viewer' }), await context.newUser()];
+    expect((await accept(owner, token)).error).toMatch(/already a member/);
+    expect((await signUp(token, guest.email)).error).toMatch(/already exists/);
+    expect((await accept(guest, token)).goTo).toBe('/overview');
+    expect(await roles()).toEqual({ [owner.email]: 'owner', [guest.email]: 'viewer' });
+  });
+
+  test('ends when it expires, is revoked or replaced, or its sender stops being an owner', async () => {
+    const [guest, partner] = [await context.newUser(), await context.newUser()];
+    const { workspaceId, act, invite } = await shop('Shop', [[partner, 'owner']]);
+    const newest = () => db().invitation.findFirst({ where: { workspaceId }, orderBy: { id: 'desc' } });
+    const expectEnded = async (token) => expect((await accept(guest, token)).error).toMatch(NO_LONGER_VALID);
+
+    const expired = await invite();
+    expect(Math.round(((await newest()).expiresAt - Date.now()) / 86_400_000)).toBe(7);
+    await db().invitation.updateMany({ where: { workspaceId }, data: { expiresAt: new Date() } });
+    await expectEnded(expired);
+
+    const [replaced, revoked] = [await invite({ email: guest.email }), await invite({ email: guest.email })];
+    await expectEnded(replaced);
+    await act('revokeInvitation', { id: (await newest()).id });
+    await expectEnded(revoked);
+
+    const { secret } = (await partner.browser.act('invite', { role: 'owner' })).result;
+    await act('changeRole', { id: partner.userId, role: 'member' });
+    await expectEnded(secret.split('/').at(-1));
+  });
+
+  test('that the mail server refuses still gives its link', async () => {
+    const [{ act }, guest] = [await shop(), await context.newUser()];
+    smtp.isRefusing = true;
+    const { message, secret } = await act('invite', { email: guest.email, role: 'member' });
+    smtp.isRefusing = false;
+    expect(message).toMatch(/No mail was sent/);
+    expect((await accept(guest, secret.split('/').at(-1))).goTo).toBe('/overview');
+  });
+});
+
+test('a demotion and a removal hold from the next request, for the member and for their API key', async () => {
+  const member = await context.newUser();
+  const { workspaceId, act, api } = await shop('Shop', [[member, 'member']]);
+  const key = await context.apiOf(member, workspaceId);
+  const source = await key.post('/sources', { name: 'Theirs' });
+  const reveal = async () => (await member.browser.act('revealSourceSecret', { workspaceId, id: source.id })).result;
+  expect(await reveal()).toEqual({ secret: source.secret });
+
+  await act('changeRole', { id: member.userId, role: 'viewer' });
+  expect((await reveal()).error).toMatch(/A viewer cannot/);
+  expect((await key.call('DELETE', `/sources/${source.id}`)).status).toBe(403);
+  expect(await key.get(`/sources/${source.id}`)).toMatchObject({ name: 'Theirs', url: null });
+
+  await act('removeMember', { id: member.userId });
+  expect((await reveal()).error).toMatch(/no longer a member/);
+  expect((await key.call('GET', '/sources')).status).toBe(401);
+  expect((await member.browser.visit(`/sources/${source.id}`)).path).toBe('/workspaces');
+  expect((await api.get(`/sources/${source.id}`)).url).toBe(source.url);
+});
+
+test('the last owner can neither leave nor be demoted', async () => {
+  const { owner, act, roles } = await shop();
+  for (const action of ['leaveWorkspace', 'removeMember', 'changeRole'])
+    expect((await act(action, { id: owner.userId, role: 'member' })).error).toMatch(/needs an owner/);
+  expect(await roles()).toEqual({ [owner.email]: 'owner' });
+});
+
+test('a workspace keeps an owner, whatever its owners do to each other at the same moment', async () => {
+  const users = [await context.newUser(), await context.newUser()];
+  const move = fc.record({
+    verb: fc.constantFrom(leaveWorkspace, removeMember, changeRole),
+    by: fc.constantFrom(...users),
+    to: fc.constantFrom(...users),
+    role: fc.constantFrom(...ROLES),
+  });
+  const keepsAnOwner = fc.asyncProperty(fc.array(move, { minLength: 2, maxLength: 4 }), async (moves) => {
+    const workspaceId = await context.newWorkspace('Shop', users[0], [[users[1], 'owner']]);
+    const results = await Promise.allSettled(
+      moves.map(({ verb, by, to, role }) => verb(asUser(by, workspaceId, 'owner'), to.userId, { role })),
+    );
+    for (const { reason } of results) if (reason) expect(reason.name).toBe('Refusal');
+    expect((await listMembers({ workspaceId })).data.map(({ role }) => role)).toContain('owner');
+    const done = results.filter(({ status }) => status === 'fulfilled');
+    expect(await db().auditEntry.count({ where: { workspaceId } })).toBe(done.length);
+  });
+  await fc.assert(keepsAnOwner, { numRuns: 25 });
+});
+
+test('a form from an old tab acts on its own workspace, and a link opens the workspace of its item', async () => {
+  const { owner, workspaceId, api, act } = await shop('First');
+  await act('createWorkspace', { name: 'Second' });
+  const { goTo } = await act('createSource', { workspaceId, name: 'From the old tab' });
+  expect(await api.get(goTo)).toMatchObject({ name: 'From the old tab' });
+  expect((await owner.browser.visit('/sources')).text).not.toContain('From the old tab');
+
+  expect(await owner.browser.visit(`${goTo}?from=mail`)).toMatchObject({ status: 200, path: `${goTo}?from=mail` });
+  expect((await owner.browser.visit('/sources')).text).toContain('From the old tab');
+  expect((await owner.browser.visit(`/workspaces/${workspaceId}/open?next=//shop.example`)).path).toBe('/overview');
+});
+
+test('a workspace is deleted only by its name', async () => {
+  const { api, act } = await shop('Café Sol');
+  expect((await act('deleteWorkspace', { name: 'Café' })).error).toMatch(/not the name/);
+  expect((await api.get('/workspace')).name).toBe('Café Sol');
+  expect((await act('deleteWorkspace', { name: ' cafe\u0301 sol ' })).goTo).toBe('/workspaces');
+  expect((await api.call('GET', '/workspace')).status).toBe(401);
+});
+
+describe('the audit log', () => {
+  test('says who did what and when, by any filter', async () => {
+    const { owner, api, act } = await shop();
+    const { id } = await api.post('/sources', { name: 'Till' });
+    await act('revealSourceSecret', { id });
+    await act('deleteSource', { id });
+    const entries = await api.all('/audit-log');
+    expect(entries).toMatchObject([
+      { action: 'source.delete', actorType: 'user', actorName: owner.email, targetId: id, targetName: 'Till' },
+      { action: 'source.revealSecret', actorId: owner.userId },
+      { action: 'source.create', actorType: 'key', actorName: 'Tests' },
+      { action: 'key.create', actorType: 'operator' },
+    ]);
+
+    const { createdAt } = entries[1];
+    for (const [query, expected] of Object.entries({
+      'action=Source.RevealSecret': [1],
+      [`actorId=${owner.userId}`]: [0, 1],
+      'actorId=operator': [3],
+      [`targetId=${id}`]: [0, 1, 2],
+      [`from=${createdAt}`]: [0, 1],
+      [`to=${createdAt}`]: [2, 3],
+    }))
+      expect(await api.all(`/audit-log?${query}`), query).toEqual(expected.map((index) => entries[index]));
+    expect((await owner.browser.visit('/audit?period=24h')).text).toContain('Till');
+  });
+
+  test('is written with its change or not at all', async () => {
+    const { owner, workspaceId, api } = await shop();
+    const before = await api.all('/audit-log');
+    const rename = (then) =>
+      audited(asUser(owner, workspaceId, 'owner'), 'workspace.rename', workspaceId, async (tx, note) => {
+        await tx.workspace.update({ where: { id: workspaceId }, data: { name: 'Renamed' } });
+        await then(note);
+      });
+    await expect(rename(() => Promise.reject(new Error('The change fails')))).rejects.toThrow('The change fails');
+    // PostgreSQL cannot store this character, so it is the entry that fails.
+    await expect(rename((note) => note({ name: '\0' }))).rejects.toThrow();
+    expect((await api.get('/workspace')).name).toBe('Shop');
+    expect(await api.all('/audit-log')).toEqual(before);
+  });
+});
+
+describe('the operator', () => {
+  const command = (...args) => runRelevo(['workspace', ...args], { env: context.relevo.env });
+  const json = async (...args) => JSON.parse((await command(...args, '--json')).stdout);
+
+  test('lists workspaces and changes their limits, which hold on a running server', async () => {
+    const { owner, workspaceId, api } = await shop('Limited');
+    const { source } = await api.connect();
+    await sendWebhook(source, order({ padding: 'x'.repeat(2000) }));
+    const usage = await api.get('/usage');
+    expect(usage).toMatchObject({ events: 1, sources: { used: 2 }, members: { used: 1 }, ingestRate: 10_000 });
+    expect(usage.storedBytes.used).toBeGreaterThan(2000);
+    expect((await command('list')).stdout).toMatch(new RegExp(`${workspaceId} +active +1 .*${owner.email} +Limited`));
+
+    expect(await json('limits', workspaceId, '--stored-bytes', '1.5 KiB')).toMatchObject({ maxStoredBytes: 1536 });
+    expect((await sendWebhook(source)).status).toBe(507);
+    expect((await owner.browser.visit('/usage')).text).toContain('Storage is full');
+
+    await json('limits', workspaceId, '--stored-bytes', 'default', '--ingest-rate', '2');
+    expect(await api.get('/usage')).toMatchObject({ storedBytes: usage.storedBytes, ingestRate: 2 });
+    await sendWebhook(source);
+    const answers = await Promise.all(Array.from({ length: 30 }, () => sendWebhook(source)));
+    expect(answers.find(({ status }) => status === 429).error.message).toMatch(/More than 2 requests/);
+  });
+
+  test('is told what is wrong with an id or a size', async () => {
+    expect(await command('suspend', 'ws_none')).toMatchObject({ code: 1, stderr: 'There is no such workspace.\n' });
+    const { code, stderr } = await command('limits', 'ws_none', '--stored-bytes', '1,5GB');
+    expect({ code, stderr }).toEqual({ code: 1, stderr: expect.stringMatching(/--stored-bytes is not valid/) });
+  });
+
+  test('suspends a workspace: its owner is told, and its orders wait and arrive once it is resumed', async () => {
+    const [{ owner, workspaceId, api, act }, receiver] = [await shop('Held'), await receiverForTest()];
+    const { source, endpoints } = await api.connect(receiver.url, receiver.url);
+    await api.post(`/endpoints/${endpoints[1].id}/pause`);
+    await sendWebhook(source);
+    await expect.poll(() => receiver.requests.length).toBe(1);
+
+    expect(await json('suspend', workspaceId, '--reason', 'Unpaid')).toMatchObject({
+      suspensionReason: 'Unpaid',
+      notMailed: [],
+    });
+    expect((await smtp.mailTo(owner.email)).text).toContain('Unpaid');
+    expect((await owner.browser.visit('/events')).text).toContain('The workspace Held is suspended');
+    const event = await sendWebhook(source);
+    expect(event.status).toBe(200);
+    const suspended = { status: 403, body: { error: { code: 'workspace_suspended' } } };
+    for (const { id } of endpoints) expect(await api.call('POST', `/endpoints/${id}/resume`)).toMatchObject(suspended);
+    expect(await api.call('POST', '/endpoints', { url: receiver.url, sourceIds: [source.id] })).toMatchObject(
+      suspended,
+    );
+    expect((await act('invite', { role: 'member' })).error).toMatch(/is suspended/);
+    expect((await act('createWorkspace', { name: 'Fresh start' })).error).toMatch(/is suspended/);
+    expect(await api.all(`/deliveries?eventId=${event.id}`)).toMatchObject([{ attemptCount: 0 }, { attemptCount: 0 }]);
+
+    expect(await json('resume', workspaceId)).toMatchObject({ suspendedAt: null });
+    expect((await api.deliveryOnce(event.id, 'succeeded')).endpointId).toBe(endpoints[0].id);
+    expect((await api.get(`/endpoints/${endpoints[1].id}`)).pauseReason).toBe('user');
+    expect((await smtp.mailTo(owner.email, 2)).subject).toMatch(/active again/);
+  });
+});
