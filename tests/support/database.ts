@@ -9,6 +9,8 @@ export const postgresUrl = process.env.TEST_DATABASE_URL;
 
 export async function query(connection, sql, values) {
   const client = new pg.Client(connection);
+  // A server that goes away fails the query, which says enough.
+  client.on('error', () => undefined);
   await client.connect();
   try {
     return (await client.query(sql, values)).rows;

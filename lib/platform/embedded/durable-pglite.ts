@@ -21,6 +21,8 @@ function syncPath(file: string): void {
 
 /** PGlite's file system ignores fsync. This one passes it on to the real file or folder. */
 class SyncingFS extends NodeFS {
+  onAbort: (() => void) | undefined;
+
   override async init(...given: Parameters<NodeFS['init']>): ReturnType<NodeFS['init']> {
     const { emscriptenOpts } = await super.init(...given);
     const addFsync = (module: unknown): void => {
@@ -30,7 +32,8 @@ class SyncingFS extends NodeFS {
         return 0;
       };
     };
-    return { emscriptenOpts: { ...emscriptenOpts, preRun: [...(emscriptenOpts.preRun ?? []), addFsync] } };
+    const preRun = [...(emscriptenOpts.preRun ?? []), addFsync];
+    return { emscriptenOpts: { ...emscriptenOpts, preRun, ...(this.onAbort && { onAbort: this.onAbort }) } };
   }
 }
 
@@ -52,7 +55,8 @@ async function create(folder: string): Promise<void> {
   syncPath(path.dirname(folder));
 }
 
-export async function openDurablePglite(folder: string): Promise<PGlite> {
+/** `onPanic` must not return: PGlite would swallow PostgreSQL's abort, and go on with its locks held. */
+export async function openDurablePglite(folder: string, onPanic?: () => never): Promise<PGlite> {
   if (!fs.existsSync(folder)) await create(folder);
-  return PGlite.create({ fs: new SyncingFS(folder), startParams });
+  return PGlite.create({ fs: Object.assign(new SyncingFS(folder), { onAbort: onPanic }), startParams });
 }

@@ -7,11 +7,9 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { SetupError } from '../errors';
 import { generateKeysOnce } from '../keys';
-import { log } from '../log';
-import { packagePath } from '../package-path';
 import { settings } from '../settings';
+import { keepWorkerRunning } from './keep-worker-running';
 import { lockFile } from './lock-file';
-import type { WorkerInput } from './worker';
 
 /** A data folder has one server at most. A command joins whoever hosts the database, or hosts it while it runs. */
 export type Opener = 'server' | 'command';
@@ -37,19 +35,10 @@ async function replaceSocketFolder(): Promise<string> {
 async function host(unlock: () => void): Promise<EmbeddedDatabase> {
   generateKeysOnce();
   const socketFolder = await replaceSocketFolder();
-  const workerData: WorkerInput = { folder: inDataFolder('database'), socket: socketIn(socketFolder) };
-  // Looked up at run time, because Next.js would try to bundle the worker.
-  const threads = process.getBuiltinModule('node:worker_threads');
-  const worker = new threads.Worker(packagePath('dist/database-worker.js'), { workerData, execArgv: [] });
-  await once(worker, 'message');
-  worker.on('error', (error) => {
-    log().fatal({ error }, 'The embedded database stopped. It recovers at the next start.');
-    process.exit(1);
-  });
+  const stopWorker = await keepWorkerRunning({ folder: inDataFolder('database'), socket: socketIn(socketFolder) });
 
   const close = async (): Promise<void> => {
-    worker.postMessage('close');
-    await once(worker, 'exit');
+    await stopWorker();
     await rm(socketFolder, { recursive: true, force: true });
     unlock();
   };

@@ -11,7 +11,8 @@ export type WorkerInput = { folder: string; socket: string };
 const WAIT_FOR_GUESTS_MS = 10_000;
 
 const { folder, socket } = workerData as WorkerInput;
-const database = await openDurablePglite(folder);
+// In a worker this ends only the thread.
+const database = await openDurablePglite(folder, () => process.exit(1));
 const session = new SharedSession(database);
 const stopUpkeep = startUpkeep(session);
 const server = createServer((client) => session.attach(client)).listen(socket);
