@@ -55,15 +55,18 @@ async function write(events: NewEvent[]): Promise<InsertResult[]> {
   }
 }
 
-const commits = processWide('commits', () =>
+const newQueue = (): typeof commitEvent =>
   groupCommit({
     write,
     sizeOf: ({ message, plan }) => message.body.length + 1024 * (1 + plan.endpoints.length),
     maxSize: 4 * 2 ** 20,
-  }),
-);
+  });
+
+// Large bodies queue apart, so that a flood of them holds up no usual event.
+const LARGE = 256 * 1024;
+const commits = processWide('commits', () => ({ usual: newQueue(), large: newQueue() }));
 
 /** Resolves once the event and its deliveries are on disk, and the scheduler knows of them. */
 export function commitEvent(event: NewEvent): Promise<InsertResult> {
-  return commits()(event);
+  return (event.message.body.length > LARGE ? commits().large : commits().usual)(event);
 }

@@ -13,7 +13,8 @@ const digest = new Digest('sha256', 'hex', 'v0=');
 
 const isForm = ({ headers }: Message): boolean =>
   /^application\/x-www-form-urlencoded/i.test(headers['content-type'] ?? '');
-const formOf = ({ body }: Message): URLSearchParams => new URLSearchParams(body.toString());
+// Only the first fields, since a large body can hold millions.
+const formOf = ({ body }: Message): URLSearchParams => new URLSearchParams(body.toString().split('&', 1000).join('&'));
 
 function readJson(body: Buffer): Facts {
   const json = new JsonBody(body);
