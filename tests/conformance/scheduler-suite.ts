@@ -1,13 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Webhook } from 'standardwebhooks';
 import { afterAll, beforeAll, describe, test } from 'vitest';
+import { SLOT_LIMITS } from '@/lib/deliveries/slots';
 import { order, sendWebhook, signature } from '../support/omnibuy';
 import { freePort } from '../support/ports';
 import { startReceiver } from '../support/receiver';
 import { startRelevo } from '../support/relevo';
 import { mendingSuite } from './mending-suite';
 import { routingSuite } from './routing-suite';
-import { idsOf, QUIET_MS, waitOnce } from './shared';
+import { gate, idsOf, QUIET_MS, sendMany, waitOnce } from './shared';
 
 const SCHEDULE = [100, 200, 300, 400, 500];
 const SETTINGS = { RELEVO_RETRY_SCHEDULE: SCHEDULE.map((delay) => `${delay}ms`).join(), RELEVO_DELIVERY_TIMEOUT: '3s' };
@@ -180,6 +181,36 @@ export function schedulerSuite(startScheduler) {
   const context = { api: () => api, relevo: () => relevo, connected, started };
   describe.concurrent('mending', () => mendingSuite(context));
   describe.concurrent('routing', () => routingSuite(context));
+
+  test('attempts at once are capped for an endpoint and for its workspace, and a neighbour is served meanwhile', async ({
+    expect,
+  }) => {
+    // Nothing times out here, so every request that has arrived is still under way.
+    await relevo.stop();
+    await relevo.start({ RELEVO_DELIVERY_TIMEOUT: '2m' });
+    const { open, answer } = gate();
+    const hanging = await started(startReceiver(answer));
+    const greedy = await relevo.createAccount();
+    const EACH = SLOT_LIMITS.endpoint + 10;
+    const OTHERS = 7;
+    try {
+      await sendMany((await greedy.connect(hanging.url)).source, EACH);
+      await hanging.received(SLOT_LIMITS.endpoint);
+      await sendMany((await greedy.connect(...Array(OTHERS).fill(`${hanging.url}/other`))).source, EACH);
+      await hanging.received(SLOT_LIMITS.workspace / 2);
+
+      const neighbour = await connected(200);
+      await api.deliveryOnce((await sendWebhook(neighbour.source)).id, 'succeeded');
+      await sleep(QUIET_MS);
+      expect(hanging.requests.filter(({ path }) => path === '/hook')).toHaveLength(SLOT_LIMITS.endpoint);
+      expect(hanging.requests.length).toBeLessThanOrEqual(SLOT_LIMITS.workspace + 2 * OTHERS);
+    } finally {
+      open();
+    }
+    await hanging.received(EACH * (1 + OTHERS));
+    await relevo.stop();
+    await relevo.start(SETTINGS);
+  }, 120_000);
 
   describe('across a restart', () => {
     test('SIGTERM finishes the attempt under way, which is then not repeated', async ({ expect }) => {

@@ -4,10 +4,15 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { handleApiRequest } from '@/lib/api/app';
 import { attempt } from '@/lib/deliveries/attempt';
 import { claimDue } from '@/lib/deliveries/claim-due';
+import { deliveryId } from '@/lib/deliveries/delivery';
 import { deliveriesOfEvent } from '@/lib/deliveries/get-delivery';
+import { pauseFailingEndpoints, resumeEndpoint } from '@/lib/deliveries/pause-endpoint';
 import { recordAttempts } from '@/lib/deliveries/record-attempts';
+import { resendDelivery } from '@/lib/deliveries/retry-delivery';
 import { guard } from '@/lib/egress/guard';
+import { getEndpoint } from '@/lib/endpoints/read-endpoints';
 import { getEvent } from '@/lib/events/get-event';
+import { DAY } from '@/lib/platform/duration';
 import { startEmbeddedScheduler } from '@/lib/schedulers/embedded';
 import { startInngestScheduler } from '@/lib/schedulers/inngest/start';
 import { receiverForTest } from '../support/fixtures';
@@ -69,6 +74,40 @@ test("one of Inngest's backoff runs carries a batch through all five sleeps, at 
   expect(sleeps.map((time) => time - start)).toEqual(DUE.slice(1));
   expect(receiver.requests.map(({ at }) => at - start)).toEqual(DUE.flatMap((due) => [due, due, due]));
   expect(inngest.events.map(({ name }) => name)).toEqual(['relevo/deliveries.due', 'relevo/retries.scheduled']);
+});
+
+test('an endpoint that has only failed for five days is paused, but not one that was idle or got one through', async () => {
+  const receiver = await receiverForTest(500);
+  const start = Date.now();
+  const [failing, idle, mixed] = [
+    await context.accept(receiver.url),
+    await context.accept(receiver.url),
+    await context.accept(receiver.url),
+  ];
+  const reasons = async () => {
+    await pauseFailingEndpoints();
+    return Promise.all(
+      [failing, idle, mixed].map(async ({ lane }) => (await getEndpoint(context.tenant, lane.endpointId)).pauseReason),
+    );
+  };
+  const resendAt = async (time, { lane, eventIds: [eventId] }) => {
+    vi.setSystemTime(time - 1000);
+    await resendDelivery(context.tenant, deliveryId({ ...lane, eventId }));
+    expect(await deliverAt(time, lane)).toBe(1);
+  };
+  for (const due of DUE) for (const { lane } of [failing, idle, mixed]) await deliverAt(start + due, lane);
+  receiver.answer = 200;
+  await resendAt(start + 3 * DAY, mixed);
+  receiver.answer = 500;
+
+  await resendAt(start + 5 * DAY - MINUTE, failing);
+  expect(await reasons()).toEqual([null, null, null]);
+  for (const one of [failing, mixed]) await resendAt(start + 5 * DAY, one);
+  expect(await reasons()).toEqual(['failing', null, null]);
+
+  await resumeEndpoint(context.tenant, failing.lane.endpointId);
+  await resendAt(start + 6 * DAY, failing);
+  expect(await reasons()).toEqual([null, null, null]);
 });
 
 test('a name that does not resolve is retried on the schedule', async () => {
