@@ -13,7 +13,7 @@ export async function startSink({ failureRate = 0, delayMs = 0 } = {}) {
     sockets.add(socket);
     socket.on('error', () => undefined).on('close', () => sockets.delete(socket));
     onHttpMessages(socket, (head, body) => {
-      if (head.startsWith('POST /hang')) return;
+      if (head.startsWith('POST /hang')) return void sink.hung++;
       sink.attempts++;
       const isFailure = Math.random() < sink.failureRate;
       if (sink.delayMs) setTimeout(() => socket.write(isFailure ? FAILURE : OK), sink.delayMs);
@@ -35,6 +35,7 @@ export async function startSink({ failureRate = 0, delayMs = 0 } = {}) {
     delayMs,
     orders: new Map(),
     attempts: 0,
+    hung: 0,
     deliveries: 0,
     repeats: 0,
     damaged: 0,

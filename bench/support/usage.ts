@@ -16,6 +16,7 @@ export function cpuMs(pid) {
   return family.flatMap((member) => statOf(member).slice(11, 15)).reduce((sum, ticks) => sum + ticks * TICK_MS, 0);
 }
 
-export function memoryMib(pid) {
-  return Number(/VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]) / 1024;
+/** VmHWM gives the most that the process has ever held. */
+export function memoryMib(pid, field = 'VmRSS') {
+  return Number(new RegExp(`${field}:\\s+(\\d+)`).exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]) / 1024;
 }
