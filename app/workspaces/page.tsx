@@ -1,6 +1,7 @@
 import type { Metadata } from 'next';
 import { getTranslations } from 'next-intl/server';
 import type { ReactNode } from 'react';
+import { DeleteAccountCard } from '@/components/accounts/delete-account-card';
 import { EntryPage } from '@/components/accounts/entry-page';
 import { SignedInAs } from '@/components/teams/signed-in-as';
 import { WorkspaceList } from '@/components/teams/workspace-list';
@@ -30,6 +31,7 @@ export default async function WorkspacesPage(): Promise<ReactNode> {
           </Form>
         )}
       </Card>
+      {length === 0 && <DeleteAccountCard />}
       <SignedInAs email={user.email} />
     </EntryPage>
   );

@@ -5,6 +5,7 @@ import { setMailLanguage } from '../auth/account';
 import { changePassword } from '../auth/change-password';
 import { currentSession } from '../auth/current-session';
 import { currentVisitor } from '../auth/current-visitor';
+import { deleteAccount } from '../auth/delete-account';
 import { admit, signIn, signOutAndEndSession } from '../auth/next-auth';
 import { requestReset, resetPassword } from '../auth/reset-password';
 import { HOME_PATH, returnPath } from '../auth/return-path';
@@ -85,4 +86,10 @@ export const verifyAddressAction = publicAction(async ({ text, t }) => {
 export const setMailLanguageAction = publicAction(async ({ text, t }) => {
   await setMailLanguage((await currentSession()).userId, { locale: text('locale') as Language });
   return { message: t('saved') };
+});
+
+export const deleteAccountAction = publicAction(async ({ text, t }) => {
+  await deleteAccount((await currentSession()).sessionId, { currentPassword: text('currentPassword') });
+  await signOutAndEndSession();
+  return { message: t('accountDeleted'), goTo: '/sign-in' };
 });

@@ -19,6 +19,17 @@ export function authorize(tenant: Tenant, action: AuditedAction): void {
   requireRole(tenant, AUDITED_ACTIONS[action]);
 }
 
+/** `audited` does this itself. Call it only from a transaction that spans several workspaces. */
+export async function writeAuditEntry(
+  { workspaceId, actor }: Tenant,
+  entry: { action: AuditedAction; targetId: string; details: AuditDetails },
+  tx: Database,
+): Promise<void> {
+  if (!actor) throw new Error(`Nobody is named for ${entry.action}.`);
+  const who = { actorType: actor.type, ...('id' in actor && { actorId: actor.id, actorName: actor.name }) };
+  await tx.auditEntry.createMany({ data: { id: newId('aud'), workspaceId, ...who, ...entry, createdAt: new Date() } });
+}
+
 /** Checks the role, then runs `work` in a transaction that also writes who did it. Every change and reveal goes through here. */
 export async function audited<Result>(
   tenant: Tenant,
@@ -27,16 +38,10 @@ export async function audited<Result>(
   work: Work<Result>,
 ): Promise<Result> {
   authorize(tenant, action);
-  const { workspaceId, actor } = tenant;
-  if (!actor) throw new Error(`Nobody is named for ${action}.`);
-  const who = { actorType: actor.type, ...('id' in actor && { actorId: actor.id, actorName: actor.name }) };
-
   return transaction(async (tx) => {
     const details: AuditDetails = {};
     const result = await work(tx, (more) => Object.assign(details, more));
-    await tx.auditEntry.createMany({
-      data: { id: newId('aud'), workspaceId, ...who, action, targetId, details, createdAt: new Date() },
-    });
+    await writeAuditEntry(tenant, { action, targetId, details }, tx);
     return result;
   });
 }

@@ -91,11 +91,18 @@ test('a new user confirms their address, changes their password, forgets it and 
   await expect(page.getByText('This link no longer works')).toBeVisible();
 });
 
-test('the operator prints a link that resets a password', async ({ page, relevo }) => {
+test('a link from the operator names the account, and dies when the user deletes it', async ({ page, relevo }) => {
   const email = await signUp(page);
   const { stdout } = await runRelevo(['user', 'reset-link', '--email', email.toUpperCase()], { env: relevo.env });
   await page.goto(stdout.trim());
   await expect(page.getByText(`For ${email}.`)).toBeVisible();
+
+  await page.goto('/account', settled);
+  await confirm(page, 'Delete account', { 'Current password': PASSWORD });
+  await expect(page.getByText('Your account is deleted.')).toBeVisible();
+  await expect(page).toHaveURL(/\/sign-in/);
+  await page.goto(stdout.trim());
+  await expect(page.getByText('This link no longer works')).toBeVisible();
 });
 
 test('OpenID Connect signs a newcomer up and returns to the page asked for, and a refusal there is explained', async ({

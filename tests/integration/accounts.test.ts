@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { afterAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { getAccount } from '@/lib/auth/account';
 import { changePassword } from '@/lib/auth/change-password';
+import { deleteAccount } from '@/lib/auth/delete-account';
 import { countAttempt } from '@/lib/auth/limits';
 import { hashPassword } from '@/lib/auth/passwords';
 import { removeExpiredAccess } from '@/lib/auth/remove-expired';
@@ -136,6 +137,37 @@ test('changing the password takes the current one, and ends the other sessions a
   expect(await signIn(email, newPassword)).toBe('ok');
 });
 
+describe('deleting an account', () => {
+  const remove = ({ sessionId }, currentPassword = PASSWORD) => outcome(deleteAccount(sessionId, { currentPassword }));
+  const homeOf = async ({ userId }) => (await db().membership.findFirst({ where: { userId } })).workspaceId;
+  const join = ({ userId }, workspaceId, role) => db().membership.create({ data: { userId, workspaceId, role } });
+  const liveSources = (workspaceId) => db().source.count({ where: { workspaceId, deletedAt: null } });
+
+  test('takes the password, deletes the workspaces that are only theirs, and leaves the others', async () => {
+    const [user, other] = [await newUser(), await newUser()];
+    const [own, shared] = [await homeOf(user), await homeOf(other)];
+    await join(user, shared, 'owner');
+    expect([await remove(user, 'a guess'), await remove(user)]).toEqual(['wrong_password', 'ok']);
+
+    expect([await liveSources(own), await liveSources(shared)]).toEqual([0, 1]);
+    expect(await db().auditEntry.count({ where: { workspaceId: shared, action: 'member.leave' } })).toBe(1);
+    expect(await userOfSession(user.sessionId)).toBeUndefined();
+    expect(await outcome(newUser(visitor(), user.email))).toBe('ok');
+  });
+
+  test('the only owner of a shared workspace is refused, even when two owners go at once', async () => {
+    const [first, second, member] = [await newUser(), await newUser(), await newUser()];
+    const shared = await homeOf(first);
+    await join(member, shared, 'member');
+    await expect(deleteAccount(first.sessionId, { currentPassword: PASSWORD })).rejects.toThrow(
+      `You are the only owner of ${first.email.split('@')[0]}`,
+    );
+    await join(second, shared, 'owner');
+    expect((await Promise.all([remove(first), remove(second)])).sort()).toEqual(['last_owner_of_shared', 'ok']);
+    expect(await liveSources(shared)).toBe(1);
+  });
+});
+
 describe('limits', () => {
   test('one network gets ten guesses at an address, with or without an account, and the owner gets in from another', async () => {
     const { email } = await newUser();
@@ -189,7 +221,7 @@ describe('sign-in providers', () => {
     email,
     email_verified,
   });
-  const userOf = async (claims) => userOfSession(await signInWithIdentity(claims, visitor()));
+  const userOf = async (claims) => (await userOfSession(await signInWithIdentity(claims, visitor()))).userId;
 
   test.each([
     [true, true, 'ok'],
@@ -234,7 +266,7 @@ describe('sign-in providers', () => {
   test('an old session cannot add a way in: no other address, no unverified one, and no first password', async () => {
     const email = newAddress();
     const sessionId = await signInWithIdentity(claimsOf(email, true), visitor());
-    const userId = await userOfSession(sessionId);
+    const { userId } = await userOfSession(sessionId);
     wait(HOUR);
     expect(await outcome(connectIdentity(claimsOf(newAddress(), true), userId, sessionId))).toBe(
       'provider_other_account',

@@ -34,6 +34,7 @@ export const PERSONAL = [
   'mailVerificationLink',
   'verifyAddress',
   'setMailLanguage',
+  'deleteAccount',
 ];
 
 /** Not a GET, but changes nothing. */

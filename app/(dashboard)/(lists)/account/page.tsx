@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { AddressCard, PasswordCard, ProviderCards } from '@/components/accounts/account-cards';
+import { DeleteAccountCard } from '@/components/accounts/delete-account-card';
 import { ProviderError } from '@/components/accounts/provider-error';
 import { Page, titleOf } from '@/components/shell/page';
 import { getAccount } from '@/lib/auth/account';
@@ -16,6 +17,7 @@ export default async function AccountPage(props: QueryProps): Promise<ReactNode>
       <AddressCard {...account} />
       <PasswordCard {...account} />
       <ProviderCards {...account} />
+      <DeleteAccountCard />
     </Page>
   );
 }

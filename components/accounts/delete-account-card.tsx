@@ -1,0 +1,28 @@
+import { getFormatter, getTranslations } from 'next-intl/server';
+import type { ReactNode } from 'react';
+import { deleteAccountAction } from '@/lib/actions/accounts';
+import { getAccount } from '@/lib/auth/account';
+import { currentUser } from '@/lib/auth/current-viewer';
+import { workspacesOnlyOf } from '@/lib/auth/delete-account';
+import { Card } from '../ui/card';
+import { FormDialog } from '../ui/form-dialog';
+import { CurrentPasswordField } from './password-fields';
+
+export async function DeleteAccountCard(): Promise<ReactNode> {
+  const [t, format, user] = await Promise.all([getTranslations('accounts.delete'), getFormatter(), currentUser()]);
+  const [{ hasPassword }, names] = await Promise.all([getAccount(user.userId), workspacesOnlyOf(user)]);
+  const description = t('final', { count: names.length, names: format.list(names.map((name) => `“${name}”`)) });
+  const dialog = (
+    <FormDialog
+      isDestructive
+      label={t('label')}
+      description={description}
+      action={deleteAccountAction}
+      id=""
+      needs="viewer"
+    >
+      {hasPassword && <CurrentPasswordField />}
+    </FormDialog>
+  );
+  return <Card title={t('title')} description={t('text')} actions={dialog} />;
+}
