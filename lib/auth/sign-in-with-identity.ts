@@ -49,8 +49,9 @@ export async function signInWithIdentity(claims: Claims, visitor: Visitor): Prom
 
   const address = addressOf(claims);
   const user = await db().user.findUnique({ where: { email: address.email } });
-  if (!user) await admitNewcomer(visitor);
-  else if (!user.verifiedAt || !address.verifiedAt) throw new Refusal(403, 'provider_not_connected');
+  // An unverified address is anyone's claim, so it learns no more about who has an account than a sign-up would.
+  if (!user || !address.verifiedAt) await admitNewcomer(visitor);
+  if (user && !(user.verifiedAt && address.verifiedAt)) throw new Refusal(403, 'provider_not_connected');
   return transaction(async (tx) => {
     const userId = user?.id ?? (await insertAccount({ ...address, locale: visitor.locale }, tx)).userId;
     await tx.identity.create({ data: { ...key, userId } });

@@ -291,6 +291,7 @@ describe('sign-in providers', () => {
       () => newUser(),
       () => newUser(visitor(), claims.email),
       () => userOf(claimsOf(newAddress(), true)),
+      () => userOf(claimsOf(claims.email, false)),
     ])
       expect(await outcome(attempt())).toBe('sign_up_closed');
     expect(await userOf(claims)).toBe(userId);
