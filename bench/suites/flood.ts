@@ -26,7 +26,8 @@ const floodCase = (postgres, flood) => () =>
       flooder.send({ sources, ...flood });
       await once(flooder, 'message');
       await sleep(1000);
-      const beside = await relayLoad(relay, sink, HEALTHY);
+      // A refusal of the healthy workspace is a result too.
+      const beside = await relayLoad(relay, sink, HEALTHY).catch(({ message }) => ({ arrivalP99: message }));
       flooder.send('stop');
       const [answers] = await once(flooder, 'message');
       const memory = memoryMib(relay.pid, 'VmHWM');

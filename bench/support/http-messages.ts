@@ -13,7 +13,7 @@ export function onHttpMessages(socket, onMessage) {
     needed = 0;
     for (let end = bytes.indexOf('\r\n\r\n'); end !== -1; end = bytes.indexOf('\r\n\r\n')) {
       const head = bytes.latin1Slice(0, end);
-      needed = end + 4 + Number(/content-length: (\d+)/i.exec(head)[1]);
+      needed = end + 4 + Number(/content-length: (\d+)/i.exec(head)?.[1] ?? 0);
       if (bytes.length < needed) break;
       onMessage(head, bytes.subarray(end + 4, needed));
       bytes = bytes.subarray(needed);
