@@ -34,9 +34,9 @@ function Figure({ name, note, children }: { name: string; note: ReactNode; child
   );
 }
 
-type HealthProps = { endpoint: Endpoint; health: EndpointHealth; children?: ReactNode };
+type HealthProps = { endpoint: Endpoint; health: EndpointHealth };
 
-export function HealthCard({ endpoint: { id }, health: { lastDay, backlog }, children }: HealthProps): ReactNode {
+export function HealthCard({ endpoint: { id }, health: { lastDay, backlog } }: HealthProps): ReactNode {
   const t = useTranslations('endpoints.figures');
   const format = useFormatter();
   const duration = useAmount('milliseconds');
@@ -79,7 +79,6 @@ export function HealthCard({ endpoint: { id }, health: { lastDay, backlog }, chi
           </Figure>
         ))}
       </dl>
-      {children}
     </Card>
   );
 }
