@@ -1,7 +1,8 @@
 import { NextResponse, type NextRequest } from 'next/server';
 import { PATH_HEADER } from './lib/auth/return-path';
 import { newToken } from './lib/platform/ids';
-import { isLoopbackUrl, settings } from './lib/platform/settings';
+import { isLoopbackUrl } from './lib/platform/loopback';
+import { settings } from './lib/platform/settings';
 
 function contentSecurityPolicy(nonce: string): string {
   // React's debugging needs eval, and Next's error overlay brings styles without a nonce.

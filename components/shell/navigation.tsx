@@ -1,10 +1,12 @@
 import {
   Ban,
+  Bell,
   CirclePause,
   CircleUser,
   CircleX,
   Gauge,
   Inbox,
+  KeyRound,
   LayoutDashboard,
   LogOut,
   ScrollText,
@@ -54,6 +56,8 @@ const GROUPS: { name?: keyof Messages['shell']['groups']; items: Item[] }[] = [
     items: [
       { section: 'sources', icon: Webhook },
       { section: 'endpoints', icon: Server },
+      { section: 'alerts', icon: Bell },
+      { section: 'keys', icon: KeyRound },
     ],
   },
   {

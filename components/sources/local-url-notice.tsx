@@ -1,7 +1,8 @@
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import { choiceOf } from '@/lib/dashboard/provider-choices';
-import { isLoopbackUrl, settings } from '@/lib/platform/settings';
+import { isLoopbackUrl } from '@/lib/platform/loopback';
+import { settings } from '@/lib/platform/settings';
 import type { Source } from '@/lib/sources/source';
 import { Notice } from '../ui/notice';
 import { useProviderWords } from './provider-words';

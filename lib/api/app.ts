@@ -40,7 +40,8 @@ app.route('/v1', v1);
 
 app.notFound(() => refuse(new Refusal(404, 'not_found', { noun: 'other' })));
 
-app.onError((error) => {
+app.onError((error, context) => {
+  if (isRefusal(error) && error.code === 'rate_limited') return context.json(answerOf(error).body, 429);
   if (isRefusal(error)) return refuse(error);
   return refuse(isOutage(error) ? new Refusal(503, 'unavailable') : new Refusal(500, 'internal_error'));
 });

@@ -1,7 +1,9 @@
 import type { Operation } from './operation';
+import { alertOperations } from './operations/alerts';
 import { deliveryOperations } from './operations/deliveries';
 import { endpointOperations } from './operations/endpoints';
 import { eventOperations } from './operations/events';
+import { listeningOperations } from './operations/listening';
 import { rejectionOperations } from './operations/rejections';
 import { replayOperations } from './operations/replays';
 import { routingOperations } from './operations/routing';
@@ -17,4 +19,6 @@ export const OPERATIONS: Operation[] = [
   ...rejectionOperations,
   ...replayOperations,
   ...workspaceOperations,
+  ...alertOperations,
+  ...listeningOperations,
 ];

@@ -4,6 +4,10 @@ import { Refusal } from '../platform/errors';
 import { idFromPath } from '../platform/input';
 import { bodyStreamOf, readBody } from '../platform/read-body';
 import { tenantOfApiKey } from '../tenancy/api-keys';
+import type { Tenant } from '../tenancy/tenant';
+import { once } from './idempotency';
+import { limitCalls } from './limit-calls';
+import { openApiDocument } from './openapi';
 import { OPERATIONS } from './operations';
 
 const MAX_BODY_BYTES = 2 ** 20;
@@ -35,12 +39,23 @@ async function inputOf(request: HonoRequest): Promise<unknown> {
 
 export const v1 = new Hono();
 
+v1.get('/openapi.json', (context) => context.json(openApiDocument()));
+
 for (const { method, path, input, status = 200, run } of OPERATIONS) {
-  v1.on(method, path, async ({ req }) => {
+  v1.on(method, path, async (context) => {
+    const { req } = context;
     const tenant = await tenantOfApiKey(bearerToken(req.header('authorization')));
+    await limitCalls(context, tenant);
     const id = path.includes(':id') ? idFromPath(req.param('id')) : '';
-    const result = await run({ tenant, id, input: input && (await inputOf(req)) });
-    if (result instanceof Response) return result;
-    return status === 204 ? new Response(null, { status }) : Response.json(result, { status });
+    const given = input && (await inputOf(req));
+    const call = (tenant: Tenant): Promise<unknown> => run({ tenant, id, input: given });
+    const key = method === 'POST' && req.header('idempotency-key');
+    const { result, isRepeat } = key
+      ? await once(tenant, { key, request: [path, id, given] }, call)
+      : { result: await call(tenant), isRepeat: false };
+
+    if (isRepeat) context.header('idempotent-replayed', 'true');
+    if (result instanceof Response) return context.newResponse(result.body, result);
+    return status === 204 ? context.body(null, status) : context.json(result, status);
   });
 }

@@ -1,12 +1,20 @@
 import { Command, Option } from 'commander';
 import { config as loadEnvFile } from 'dotenv';
 import { version } from '@/package.json';
+import { addClientCommands } from './client/commands';
+import { CommandFailure, EXIT } from './client/failure';
+import { printable, printableLines } from './client/terminal';
 
 // Each command loads its own code, so that none pays for Next or Prisma unless it needs them.
 const program = new Command('relevo')
   .description('Verify, store and deliver webhooks.')
   .version(version)
-  .showHelpAfterError();
+  .showHelpAfterError()
+  .exitOverride(({ exitCode }) => process.exit(exitCode && EXIT.usage))
+  .addHelpText(
+    'after',
+    '\nExit codes: 0 done, 1 refused or not delivered, 2 wrong usage, 3 no valid API key, 4 server not reached.',
+  );
 
 program
   .command('start')
@@ -91,11 +99,20 @@ program
   .option('--json', 'print JSON')
   .action(async (url, options) => (await import('./commands/send')).send(url, options));
 
+addClientCommands(program);
+
+// As when piped into head.
+process.stdout.on('error', () => process.exit());
 loadEnvFile({ quiet: true });
 try {
   await program.parseAsync();
 } catch (error) {
-  const isExpected = error instanceof Error && ['SetupError', 'Refusal'].includes(error.name);
-  console.error(isExpected ? error.message : error);
-  process.exit(1);
+  if (!(error instanceof Error) || !['SetupError', 'Refusal', 'CommandFailure'].includes(error.name)) throw error;
+  const failure =
+    error instanceof CommandFailure
+      ? error
+      : new CommandFailure(EXIT.failed, error.message, (error as { code?: string }).code);
+  const asJson = printable(JSON.stringify({ error: { code: failure.reason, message: failure.message } }));
+  console.error(process.argv.includes('--json') ? asJson : printableLines(failure.message));
+  process.exit(failure.exitCode);
 }

@@ -1,13 +1,8 @@
 import { post, type Outcome } from '../egress/post';
-import { openHeaders } from '../endpoints/custom-headers';
-import { decrypt } from '../platform/encryption';
-import { validSecrets } from '../platform/rotating-secret';
 import { settings } from '../platform/settings';
-import type { Headers } from '../providers/provider';
-import { providerOf } from '../providers/providers';
-import { standardHeaders } from '../providers/standard-signature';
 import { isLongEnough, type Claim } from './claim';
 import type { AttemptKind, DeliveryKey } from './delivery';
+import { outgoingHeaders } from './outgoing-headers';
 import { afterAttempt, type Progress } from './retry-policy';
 
 export type AttemptResult = DeliveryKey & {
@@ -18,26 +13,6 @@ export type AttemptResult = DeliveryKey & {
   outcome: Outcome;
   progress: Progress;
 };
-
-/** Only what describes the body and the provider's own headers are passed on. */
-export function outgoingHeaders(
-  { eventId, message, source, endpoint }: Pick<Claim, 'eventId' | 'message' | 'source' | 'endpoint'>,
-  now: number,
-): Headers {
-  const provider = providerOf(source);
-  const headers: Headers = { 'user-agent': 'Relevo' };
-  for (const name in message.headers) {
-    const isPassedOn = name === 'content-type' || name === 'content-encoding' || provider.ownHeaders.test(name);
-    if (isPassedOn) headers[name] = message.headers[name]!;
-  }
-  const endpointSecrets = validSecrets(endpoint, now);
-  return Object.assign(
-    headers,
-    endpoint.headers && openHeaders(endpoint),
-    standardHeaders(eventId, message.body, endpointSecrets, now),
-    provider.sign(message, decrypt(source.secret, source.id), now, endpointSecrets),
-  );
-}
 
 /** The one function that makes attempts. It rejects only for a fault of our own, which then uses up no retry. */
 export async function attempt(claim: Claim): Promise<AttemptResult> {

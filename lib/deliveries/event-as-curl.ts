@@ -5,7 +5,7 @@ import { getEvent, getEventBody } from '../events/get-event';
 import { idSchema, lineOfText, parseInput } from '../platform/input';
 import { audited } from '../tenancy/audited';
 import type { Tenant } from '../tenancy/tenant';
-import { outgoingHeaders } from './attempt';
+import { outgoingHeaders } from './outgoing-headers';
 import { curlCommand } from './curl-command';
 
 /** Where the receiver samples are shown to listen. */

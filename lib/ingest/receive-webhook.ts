@@ -110,6 +110,8 @@ async function judgeByCurrentRoute(
 
 async function takeIn(request: IncomingWebhook, trace: Trace): Promise<Answer> {
   if (request.method !== 'POST') throw new Refusal(405, 'method_not_allowed', { methods: 'POST' });
+  // Or an alert about this source could cause the next one.
+  if (request.headers['relevo-alert']) throw new Refusal(400, 'alert_loop');
   const askedAt = Date.now();
   const route = await inTime(knownRoute(request.token));
   // The upload's own time does not count against the database.

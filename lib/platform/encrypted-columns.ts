@@ -7,6 +7,9 @@ export const ENCRYPTED_COLUMNS = [
   'endpoints.secret',
   'endpoints.previous_secret',
   'endpoints.headers',
+  'alert_channels.address',
+  'alert_channels.secret',
+  'idempotent_calls.answer',
 ];
 
 const PAGE_ROWS = 500;

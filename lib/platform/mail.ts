@@ -1,6 +1,7 @@
 import { createTransport } from 'nodemailer';
 import { SECOND } from './duration';
-import { isLoopbackUrl, settings } from './settings';
+import { isLoopbackUrl } from './loopback';
+import { settings } from './settings';
 
 /** Plain text only, so that nothing a user wrote can become markup. */
 export type Mail = { to: string; subject: string; text: string };

@@ -3,6 +3,7 @@ import ipaddr from 'ipaddr.js';
 import { z } from 'zod';
 import { durationSchema } from './duration';
 import { SetupError } from './errors';
+import { isLoopbackUrl } from './loopback';
 import { processWide } from './process-wide';
 
 export const DEFAULT_MAX_BODY_BYTES = 10 * 2 ** 20;
@@ -33,10 +34,6 @@ const longSecret = z.string().min(32, expected('text of 32 characters or more'))
 const bearerSecret = z.string().regex(/^[!-~]{32,}$/, expected('32 ASCII characters or more, without spaces'));
 const webAddress = z.url({ protocol: /^https?$/, abort: true, ...expected('an http:// or https:// address') });
 const yesOrNo = z.stringbool(expected('true or false'));
-
-export function isLoopbackUrl(url: string): boolean {
-  return /^(localhost|.+\.localhost|127(\.\d+){3}|\[::1\])$/.test(new URL(url).hostname);
-}
 
 const secureUrl = webAddress.refine(
   (url) => /^https:/i.test(url) || isLoopbackUrl(url),
@@ -91,6 +88,8 @@ const fields = z.object({
   RELEVO_MAX_BODY_BYTES: wholeNumber(1024, 50 * 2 ** 20).default(DEFAULT_MAX_BODY_BYTES),
   RELEVO_MAX_STORED_BYTES: wholeNumber(1024, Number.MAX_SAFE_INTEGER).default(50 * 2 ** 30),
   RELEVO_INGEST_RATE: wholeNumber(1, 10_000_000).default(10_000),
+  RELEVO_API_RATE: wholeNumber(1, 1_000_000).default(500),
+  RELEVO_ALERT_DELAY: durationSchema('100ms', '30m').prefault('1m'),
   SMTP_URL: z
     .url({ protocol: /^smtps?$/, hostname: /./, ...expected('an address such as smtps://user:password@host:465') })
     .optional(),

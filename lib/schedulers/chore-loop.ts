@@ -7,15 +7,14 @@ const BREATH_MS = 10;
 
 export type ChoreLoop = { request: () => void; stop: () => Promise<void> };
 
-/** Does the chores in a process that stays up. */
-export function startChoreLoop(): ChoreLoop {
+function startLoop(slow: boolean): ChoreLoop {
   let isRequested = false;
   let isStopped = false;
   let rest = new AbortController();
 
   async function loop(): Promise<void> {
     while (!isStopped) {
-      const round = { isRequested };
+      const round = { isRequested, slow };
       isRequested = false;
       rest = new AbortController();
       const hasMore = await runChores(round);
@@ -35,5 +34,14 @@ export function startChoreLoop(): ChoreLoop {
       rest.abort();
       return looping;
     },
+  };
+}
+
+/** Does the chores in a process that stays up. */
+export function startChoreLoop(): ChoreLoop {
+  const loops = [startLoop(false), startLoop(true)];
+  return {
+    request: () => loops.forEach((loop) => loop.request()),
+    stop: async () => void (await Promise.all(loops.map((loop) => loop.stop()))),
   };
 }

@@ -1,9 +1,13 @@
 import { removeExpiredAccess } from '../auth/remove-expired';
+import { sendAlerts } from '../alerts/send-alerts';
+import { expireAlerts, watchIncidents } from '../alerts/watch-incidents';
+import { expireIdempotentCalls } from '../api/idempotency';
 import { finishEndpointDeletions } from '../deliveries/delete-endpoint';
 import { pauseFailingEndpoints } from '../deliveries/pause-endpoint';
 import { HOUR, MINUTE, SECOND } from '../platform/duration';
 import { log } from '../platform/log';
 import { processWide } from '../platform/process-wide';
+import { settings } from '../platform/settings';
 import { advanceReplays, finishReplays } from '../replays/advance-replays';
 import { startRecoveries } from '../replays/start-recoveries';
 import { expireEvents, expireMendedEvents } from '../retention/expire-events';
@@ -13,9 +17,10 @@ import { purgeWorkspaces } from '../retention/purge-workspaces';
 
 /**
  * Background work other than attempts. `run` does one small piece, and returns true if there may be more. Several
- * instances may run it at once. One that is `onRequest` also runs when `requestChores` is called.
+ * instances may run it at once. One that is `onRequest` also runs when `requestChores` is called. One that
+ * `isSlow` waits on other people's servers, so it has a loop of its own.
  */
-type Chore = { run: () => Promise<boolean | void>; everyMs: number; onRequest?: true };
+type Chore = { run: () => Promise<boolean | void>; everyMs: number; onRequest?: true; isSlow?: true };
 
 const chores = (): Record<string, Chore> => ({
   expiredAccess: { run: removeExpiredAccess, everyMs: MINUTE },
@@ -31,14 +36,24 @@ const chores = (): Record<string, Chore> => ({
   deletedSetup: { run: forgetDeleted, everyMs: MINUTE },
   deletedWorkspaces: { run: purgeWorkspaces, everyMs: MINUTE, onRequest: true },
   failingEndpoints: { run: pauseFailingEndpoints, everyMs: MINUTE },
+  incidents: { run: watchIncidents, everyMs: settings().RELEVO_ALERT_DELAY / 4 },
+  alerts: {
+    run: sendAlerts,
+    everyMs: Math.min(5 * SECOND, settings().RELEVO_ALERT_DELAY),
+    onRequest: true,
+    isSlow: true,
+  },
+  oldAlerts: { run: expireAlerts, everyMs: HOUR },
+  oldIdempotentCalls: { run: expireIdempotentCalls, everyMs: MINUTE },
 });
 
 const nextRuns = processWide('chores', () => new Map<string, number>());
 
-/** One piece of each chore whose time has come. Returns whether any has more. */
-export async function runChores({ isRequested }: { isRequested: boolean }): Promise<boolean> {
+/** One piece of each chore whose time has come. Returns whether any has more. `slow` picks one kind of them. */
+export async function runChores({ isRequested, slow }: { isRequested: boolean; slow?: boolean }): Promise<boolean> {
   let anyHasMore = false;
-  for (const [name, { run, everyMs, onRequest }] of Object.entries(chores())) {
+  for (const [name, { run, everyMs, onRequest, isSlow = false }] of Object.entries(chores())) {
+    if (slow !== undefined && slow !== isSlow) continue;
     if (Date.now() < (nextRuns().get(name) ?? 0) && !(isRequested && onRequest)) continue;
     const hasMore = await run().catch((error: unknown) => log().error({ error, chore: name }, 'A chore failed'));
     nextRuns().set(name, hasMore ? 0 : Date.now() + everyMs);

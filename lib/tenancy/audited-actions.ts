@@ -7,6 +7,7 @@ export const AUDITED_ACTIONS = {
   'source.revealSecret': 'member',
   'source.rotateSecret': 'member',
   'source.replaceUrl': 'member',
+  'source.listen': 'member',
   'source.delete': 'member',
 
   'endpoint.create': 'member',
@@ -49,6 +50,15 @@ export const AUDITED_ACTIONS = {
   'workspace.delete': 'owner',
 
   'key.create': 'member',
+  'key.revoke': 'member',
+
+  'alert.addChannel': 'member',
+  'alert.updateChannel': 'member',
+  'alert.revealSecret': 'member',
+  'alert.testChannel': 'member',
+  'alert.deleteChannel': 'member',
+  'alert.setOwnerMail': 'member',
+  'alert.setSilence': 'member',
 } as const satisfies Record<string, Role>;
 
 export type AuditedAction = keyof typeof AUDITED_ACTIONS;

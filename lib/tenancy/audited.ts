@@ -3,7 +3,7 @@ import { Refusal } from '../platform/errors';
 import { newId } from '../platform/ids';
 import { AUDITED_ACTIONS, type AuditedAction } from './audited-actions';
 import { hasRole, type Role } from './roles';
-import type { Tenant } from './tenant';
+import type { GuardedTenant, Tenant } from './tenant';
 
 /** Every role can read these, so they hold no secret. `name` is shown for the target. */
 export type AuditDetails = Record<string, string | number>;
@@ -32,13 +32,14 @@ export async function writeAuditEntry(
 
 /** Checks the role, then runs `work` in a transaction that also writes who did it. Every change and reveal goes through here. */
 export async function audited<Result>(
-  tenant: Tenant,
+  tenant: GuardedTenant,
   action: AuditedAction,
   targetId: string,
   work: Work<Result>,
 ): Promise<Result> {
   authorize(tenant, action);
   return transaction(async (tx) => {
+    await tenant.beforeChange?.(tx);
     const details: AuditDetails = {};
     const result = await work(tx, (more) => Object.assign(details, more));
     await writeAuditEntry(tenant, { action, targetId, details }, tx);

@@ -1,3 +1,4 @@
+import type { Database } from '../platform/database';
 import type { Role } from './roles';
 
 /** `name` is a user's address or a key's name. The audit log keeps it, so that it outlives them. */
@@ -8,6 +9,9 @@ export type Actor = { type: 'user' | 'key'; id: string; name: string } | { type:
  * Background work has only a workspace's id, with which it reads what a viewer may.
  */
 export type Tenant = { workspaceId: string; role?: Role; actor?: Actor };
+
+/** `beforeChange` runs first in the transaction of any change that the tenant makes, and can refuse it. */
+export type GuardedTenant = Tenant & { beforeChange?: (tx: Database) => Promise<void> };
 
 /** Whoever runs Relevo, at the command line. */
 export function asOperator(workspaceId: string): Tenant {

@@ -1,4 +1,6 @@
 import accounts from './accounts.json';
+import alerts from './alerts.json';
+import api from './api.json';
 import audit from './audit.json';
 import body from './body.json';
 import deliveries from './deliveries.json';
@@ -20,6 +22,8 @@ import ui from './ui.json';
 
 export default {
   accounts,
+  alerts,
+  api,
   audit,
   body,
   deliveries,

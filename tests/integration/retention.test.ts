@@ -204,7 +204,7 @@ describe('deleting a workspace', () => {
     const { source, endpoint, accept, lane } = await shop(tenant);
     const neighbour = await shop(await newTenant());
     const ofNeighbour = [await neighbour.accept(), neighbour.source.id, neighbour.endpoint.id];
-    const key = await createApiKey(tenant, 'Script');
+    const key = await createApiKey(tenant, { name: 'Script', access: 'full' });
     const [eventId] = await Promise.all(Array.from({ length: 1200 }, () => accept()));
     await finish(await claimAll(lane), 'retrying');
     await receive({ ...source, secret: 'wrong' });

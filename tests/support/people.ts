@@ -32,7 +32,7 @@ export function useDashboard(moreSettings = () => ({})) {
 
     /** An API client with a key that belongs to this member. */
     async apiOf({ userId }, workspaceId) {
-      const apiKey = await createApiKey(asOperator(workspaceId), 'Tests', userId);
+      const apiKey = await createApiKey(asOperator(workspaceId), { name: 'Tests', access: 'full' }, userId);
       return { apiKey, ...apiClient(context.relevo.url, apiKey) };
     },
   };

@@ -4,6 +4,8 @@ import { ENCRYPTED_COLUMNS } from '@/lib/platform/encrypted-columns';
 
 /** Where each file that calls `encrypt` puts the result. */
 const WRITERS = {
+  'alerts/channels.ts': ['alert_channels.address', 'alert_channels.secret'],
+  'api/idempotency.ts': ['idempotent_calls.answer'],
   'endpoints/create-endpoint.ts': ['endpoints.secret'],
   'endpoints/custom-headers.ts': ['endpoints.headers'],
   'sources/create-source.ts': ['sources.secret'],

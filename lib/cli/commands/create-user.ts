@@ -9,7 +9,7 @@ export async function createUser({ email, json }: { email: string; json?: boolea
   const account = parseInput(createAccountInput, { email, password: await readPassword() });
   await withDatabase(async () => {
     const { userId, workspaceId } = await createAccount(account);
-    const apiKey = await createApiKey(asOperator(workspaceId), 'Command line', userId);
+    const apiKey = await createApiKey(asOperator(workspaceId), { name: 'Command line', access: 'full' }, userId);
     const text = `Created ${account.email}\nWorkspace: ${workspaceId}\nAPI key (shown only now): ${apiKey}`;
     console.log(json ? JSON.stringify({ workspaceId, apiKey }) : text);
   });

@@ -10,6 +10,7 @@ export const PUBLIC = [
   '/forgot-password',
   '/reset-password',
   '/invitations/[token]',
+  '/docs/api',
   '/in/[token]',
   '/api/health',
   '/api/inngest',
@@ -65,7 +66,7 @@ export const commonFields = ({ has, receiverUrl }) => ({
 });
 
 /** What else a call needs to succeed. `id` is otherwise that of the noun in its path or name. */
-export const specialFields = ({ has, mark }) => ({
+export const specialFields = ({ has, mark, receiverUrl }) => ({
   updateSource: { toleranceSeconds: 300 },
   setTimePath: { id: has.source.id, timePath: 'created_at' },
   setSourceSecret: { secret: 'issued-by-omnibuy' },
@@ -86,6 +87,12 @@ export const specialFields = ({ has, mark }) => ({
   suggestRouting: { sourceIds: [has.source.id] },
   previewRouting: { sourceIds: [has.source.id] },
   eventAsCurl: { endpointId: has.endpoint.id },
+  createApiKey: { access: 'read' },
+  createChannel: { address: receiverUrl },
+  saveChannel: { kinds: ['events_held'] },
+  updateChannel: { kinds: ['events_held'] },
+  setOwnerMail: { ownerKinds: [] },
+  setAllowedSilence: { id: has.source.id, seconds: 86_400 },
   changeRole: { id: has.member.id },
   deleteWorkspace: { name: mark },
   listAuditEntries: { action: 'source.create', targetId: has.source.id, actorId: has.member.id },

@@ -11,7 +11,7 @@ import { until } from '../../support/until';
  */
 export async function furnish(context, { owner, member, viewer, colleague }, receiverUrl) {
   const unique = (word) => `${word}${randomBytes(8).toString('hex')}`;
-  const [mark, headerSecret, querySecret] = ['mark', 'header', 'query'].map(unique);
+  const [mark, headerSecret, querySecret, channelToken] = ['mark', 'header', 'query', 'channel'].map(unique);
   const others = [
     [member, 'member'],
     [viewer, 'viewer'],
@@ -44,6 +44,10 @@ export async function furnish(context, { owner, member, viewer, colleague }, rec
   const pausedEndpoint = await api.post(`/endpoints/${(await newEndpoint()).id}/pause`);
   const replay = await api.post('/replays', { action: 'send', endpointId: pausedEndpoint.id });
   await until(() => db().replay.count({ where: { id: replay.id, isAllTaken: true } }));
+  const channel = await api.post('/alert-channels', {
+    address: `${receiverUrl}/${channelToken}`,
+    kinds: ['limit_near'],
+  });
   const invitationToken = (await invite(tenant, { email: `${mark}@example.com`, role: 'owner' })).link
     .split('/')
     .at(-1);
@@ -64,9 +68,19 @@ export async function furnish(context, { owner, member, viewer, colleague }, rec
       delivery,
       rejection: (await api.all('/rejections'))[0],
       replay,
+      channel,
+      key: await db().apiKey.findFirst({ where: { workspaceId } }),
     },
     /** Shown only by an audited call, if at all. */
-    secrets: [source.secret, endpoint.secret.slice('whsec_'.length), headerSecret, api.apiKey, invitationToken],
+    secrets: [
+      source.secret,
+      endpoint.secret.slice('whsec_'.length),
+      headerSecret,
+      api.apiKey,
+      invitationToken,
+      channelToken,
+      channel.secret.slice('whsec_'.length),
+    ],
     /** Shown to members and owners, but never to viewers. */
     addresses: [token, querySecret],
   };

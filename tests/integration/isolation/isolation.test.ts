@@ -13,7 +13,11 @@ import { LEAST_ROLE, PERSONAL, PUBLIC, READS } from './expectations';
 import { furnish } from './furnish';
 import { TARGETS } from './targets';
 
-const context = useDashboard(() => ({ RELEVO_LOG_LEVEL: 'debug', RELEVO_RETRY_SCHEDULE: '1h' }));
+const context = useDashboard(() => ({
+  RELEVO_LOG_LEVEL: 'debug',
+  RELEVO_RETRY_SCHEDULE: '1h',
+  RELEVO_ALERT_DELAY: '30m',
+}));
 const receiver = await startReceiver(500);
 const team = {};
 /** Only refused requests and reads go to the victim, so its rows must stay as they began. Changes go to the playground. */
@@ -62,6 +66,8 @@ beforeAll(async () => {
   neighbour = await furnish(context, { owner: outsider }, receiver.url);
   victim = await furnishForTeam();
   playground = await furnishForTeam();
+  // So that a key's use writes nothing.
+  await db().apiKey.updateMany({ data: { lastUsedAt: new Date('2100-01-01') } });
   rowsAtStart = await victimsRows();
 });
 afterAll(receiver.close);

@@ -1,0 +1,89 @@
+import { KeyRound } from 'lucide-react';
+import { getTranslations } from 'next-intl/server';
+import type { ReactNode } from 'react';
+import { NewKeyForm } from '@/components/api/new-key-form';
+import { Page, titleOf } from '@/components/shell/page';
+import { IfAllowed } from '@/components/ui/access';
+import { Badge } from '@/components/ui/badge';
+import { Card } from '@/components/ui/card';
+import { Empty } from '@/components/ui/empty';
+import { SelectField, TextField } from '@/components/ui/field';
+import { Submit } from '@/components/ui/form';
+import { FormDialog } from '@/components/ui/form-dialog';
+import { Time } from '@/components/ui/format';
+import { Link } from '@/components/ui/link';
+import { Table, type Column } from '@/components/ui/table';
+import { createApiKeyAction, revokeApiKeyAction } from '@/lib/actions/api-keys';
+import { currentTenant } from '@/lib/auth/current-viewer';
+import { KEY_ACCESS, listApiKeys, type ApiKey } from '@/lib/tenancy/api-keys';
+
+export const generateMetadata = titleOf('keys');
+
+export default async function KeysPage(): Promise<ReactNode> {
+  const [t, keys] = await Promise.all([getTranslations('api.keys'), listApiKeys(await currentTenant())]);
+  const reference = (text: ReactNode): ReactNode => (
+    <Link href="/docs/api" className="underline underline-offset-2">
+      {text}
+    </Link>
+  );
+  const columns: Column<ApiKey>[] = [
+    {
+      header: t('name'),
+      cell: ({ name, hint }) => (
+        <>
+          <span className="block font-medium wrap-anywhere">{name}</span>
+          <code className="text-xs text-muted">rlv_…{hint}</code>
+        </>
+      ),
+    },
+    { header: t('access'), width: 'w-36', cell: ({ isReadOnly }) => <Badge>{t(isReadOnly ? 'read' : 'full')}</Badge> },
+    {
+      header: t('lastUsed'),
+      width: 'w-44',
+      cell: ({ lastUsedAt }) => (
+        <span className="text-muted">{lastUsedAt ? <Time date={lastUsedAt} show="distance" /> : t('neverUsed')}</span>
+      ),
+    },
+    {
+      header: t('revoke'),
+      width: 'w-32',
+      isActions: true,
+      cell: ({ id, name }) => (
+        <FormDialog
+          isDestructive
+          label={t('revoke')}
+          description={t('revokeText', { name })}
+          action={revokeApiKeyAction}
+          id={id}
+        />
+      ),
+    },
+  ];
+  return (
+    <Page section="keys" description={t.rich('description', { reference })}>
+      <IfAllowed>
+        <Card title={t('new')}>
+          <NewKeyForm action={createApiKeyAction} label={t('yours')} note={t('shownOnce')}>
+            <TextField name="name" label={t('name')} />
+            <SelectField
+              name="access"
+              label={t('access')}
+              defaultValue="read"
+              options={KEY_ACCESS.map((value) => ({ value, label: t(value) }))}
+            />
+            <div className="sm:pt-6.5">
+              <Submit>{t('create')}</Submit>
+            </div>
+          </NewKeyForm>
+        </Card>
+      </IfAllowed>
+      <Card flush>
+        {keys.length > 0 ? (
+          <Table rows={keys} columns={columns} />
+        ) : (
+          <Empty icon={KeyRound} title={t('none')} text={t('noneText')} />
+        )}
+      </Card>
+    </Page>
+  );
+}

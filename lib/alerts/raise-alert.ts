@@ -1,0 +1,34 @@
+import type { Database, Row } from '../platform/database';
+import { decrypt } from '../platform/encryption';
+import { newId } from '../platform/ids';
+import { isMailConfigured } from '../platform/mail';
+
+export type NewAlert = Pick<Row.Alert, 'workspaceId' | 'kind' | 'subjectId' | 'subjectName' | 'count'>;
+type Recipient = { channelId: string } | { userId: string };
+
+async function recipientsOf({ workspaceId, kind }: NewAlert, tx: Database): Promise<Recipient[]> {
+  const channels = await tx.alertChannel.findMany({ where: { workspaceId, kinds: { has: kind } } });
+  const ownerMail = await tx.ownerMail.findUnique({ where: { workspaceId } });
+  const isForOwners = isMailConfigured() && (ownerMail?.kinds.includes(kind) ?? true);
+  const mailed = channels.map(({ address, id }) => decrypt(address, id));
+  const owners = isForOwners
+    ? await tx.membership.findMany({ where: { workspaceId, role: 'owner', user: { email: { notIn: mailed } } } })
+    : [];
+  return [...channels.map(({ id }) => ({ channelId: id })), ...owners.map(({ userId }) => ({ userId }))];
+}
+
+/** Writes the alert with its messages, unless the same incident is open already, as when a second instance was first. */
+export async function raiseAlert(
+  alert: NewAlert,
+  tx: Database,
+  { isOver, to }: { isOver?: boolean; to?: Recipient[] } = {},
+): Promise<void> {
+  const now = new Date();
+  const id = newId('alr');
+  const data = { ...alert, id, createdAt: now, lastSeenAt: now, resolvedAt: isOver ? now : null };
+  if ((await tx.alert.createMany({ data, skipDuplicates: true })).count === 0) return;
+  const recipients = to ?? (await recipientsOf(alert, tx));
+  await tx.alertMessage.createMany({
+    data: recipients.map((recipient) => ({ ...recipient, id: newId('msg'), alertId: id, dueAt: now })),
+  });
+}

@@ -1,0 +1,57 @@
+import { db, Prisma, transaction } from '../platform/database';
+import { idFloor } from '../platform/ids';
+import { settings } from '../platform/settings';
+import { causesAt, countOf } from './causes';
+import { raiseAlert, type NewAlert } from './raise-alert';
+
+const MOST_AT_ONCE = 50;
+
+async function open(kind: string, cause: Prisma.Sql): Promise<boolean> {
+  const alerts = await db().$queryRaw<NewAlert[]>`
+    SELECT ${kind} AS kind, workspace_id AS "workspaceId", id AS "subjectId", name AS "subjectName", count::int FROM (${cause}) cause
+    WHERE is_ripe AND NOT EXISTS (
+      SELECT FROM alerts WHERE kind = ${kind} AND workspace_id = cause.workspace_id AND subject_id = cause.id AND resolved_at IS NULL)
+    LIMIT ${MOST_AT_ONCE}`;
+  for (const alert of alerts) await transaction((tx) => raiseAlert(alert, tx));
+  return alerts.length === MOST_AT_ONCE;
+}
+
+/** An incident ends once its cause has stayed away for the delay, so an endpoint that flaps is one incident. */
+async function resolve(kind: string, cause: Prisma.Sql, now: Date): Promise<boolean> {
+  await db().$executeRaw`
+    UPDATE alerts SET last_seen_at = ${now}::timestamp WHERE id IN (
+      SELECT id FROM alerts WHERE kind = ${kind} AND resolved_at IS NULL AND (workspace_id, subject_id) IN (SELECT workspace_id, id FROM (${cause}) cause)
+      ORDER BY id FOR NO KEY UPDATE)`;
+  const where = { kind, resolvedAt: null, lastSeenAt: { lt: new Date(now.getTime() - settings().RELEVO_ALERT_DELAY) } };
+  const ended = await db().alert.findMany({ where, take: MOST_AT_ONCE });
+
+  for (const { id, workspaceId, subjectId, subjectName } of ended) {
+    await transaction(async (tx) => {
+      const { count } = await tx.alert.updateMany({ where: { ...where, id }, data: { resolvedAt: now } });
+      if (count === 0 || kind !== 'endpoint_failing') return;
+      const [left] = await tx.$queryRaw<{ count: number }[]>`
+        SELECT ${countOf(Prisma.sql`endpoints.id`, ['retrying', 'failed'])}::int AS count FROM endpoints WHERE id = ${subjectId} AND deleted_at IS NULL`;
+      if (left)
+        await raiseAlert({ kind: 'endpoint_recovered', workspaceId, subjectId, subjectName, ...left }, tx, {
+          isOver: true,
+        });
+    });
+  }
+  return ended.length === MOST_AT_ONCE;
+}
+
+/** Opens an alert for each new incident, and resolves those that are over. Returns whether there may be more. */
+export async function watchIncidents(): Promise<boolean> {
+  const now = new Date();
+  const results = [];
+  for (const [kind, cause] of Object.entries(causesAt(now.getTime())))
+    results.push(await resolve(kind, cause, now), await open(kind, cause));
+  return results.includes(true);
+}
+
+export async function expireAlerts(): Promise<void> {
+  const cutoff = new Date(Date.now() - settings().RELEVO_RETENTION);
+  await db().alert.deleteMany({
+    where: { id: { lt: idFloor('alr', cutoff) }, resolvedAt: { lt: cutoff }, messages: { none: {} } },
+  });
+}

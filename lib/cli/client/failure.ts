@@ -1,0 +1,20 @@
+export const EXIT = { failed: 1, usage: 2, unauthorized: 3, unreachable: 4 };
+
+/** Ends a command with its message and exit code. `reason` is the API's code, where there is one. */
+export class CommandFailure extends Error {
+  override readonly name = 'CommandFailure';
+
+  constructor(
+    readonly exitCode: number,
+    message: string,
+    readonly reason: string = 'failed',
+  ) {
+    super(message);
+  }
+}
+
+/** fetch says only "fetch failed", and keeps the cause inside. */
+export function causeOf(error: unknown): string {
+  const { cause, message } = error as Error & { cause?: NodeJS.ErrnoException };
+  return cause?.code ?? cause?.message ?? message;
+}
