@@ -40,7 +40,8 @@ async function startReceivers(seed) {
         const status = behave(request, response);
         const id = request.headers['webhook-id'];
         if (!seen.has(id)) seen.set(id, []);
-        const number = seen.get(id).push({ digest: digestOf(request.body), status });
+        const sentAt = Number(request.headers['webhook-timestamp']);
+        const number = seen.get(id).push({ digest: digestOf(request.body), status, sentAt });
         // The attempts table keeps the answer, which so tells which request it was recorded for.
         if (status) response.writeHead(status).end(String(number));
       });
@@ -97,7 +98,9 @@ async function reconcile(address, acceptedIds, endpoints, receivers) {
       else faults.lost++;
       if (requests.some((request) => request.digest !== digest)) faults.damaged++;
       if (status === 'failed' && scheduled !== 6) faults.failedEarly++;
-      if (went_on || requests.length > (first_2xx ?? Infinity)) faults.repeatedAfter2xx++;
+      // A request that timed out can be read after its retry, but was sent at least a second before it.
+      const [recorded, ...later] = first_2xx ? requests.slice(first_2xx - 1) : [];
+      if (went_on || later.some(({ sentAt }) => sentAt >= recorded.sentAt)) faults.repeatedAfter2xx++;
       else if (taken > 1) counts.repeatedAfterCrash++;
     });
   }
