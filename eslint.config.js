@@ -10,7 +10,7 @@ const LAYERS = [
   ['tenancy', 'providers', 'egress'],
   ['sources', 'endpoints', 'events'],
   ['deliveries'],
-  ['ingest', 'replays', 'retention', 'alerts', 'listening', 'stats', 'workspaces'],
+  ['ingest', 'replays', 'retention', 'alerts', 'listening', 'stats', 'exports', 'workspaces'],
   ['schedulers', 'api', 'actions', 'auth', 'cli', 'server'],
 ];
 

@@ -2,7 +2,8 @@
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { parseArgs } from 'node:util';
-import { embeddedDatabase } from '../tests/support/database';
+import { seedHistory } from '../bench/support/history';
+import { addressOf, embeddedDatabase } from '../tests/support/database';
 import { startReceiver } from '../tests/support/receiver';
 import { startRelevo } from '../tests/support/relevo';
 import { ORDER_COUNT, sendOrders } from './traffic';
@@ -15,9 +16,10 @@ const SCHEDULED_REQUESTS = SCHEDULE.split(',').length + 1;
 const { values: flags } = parseArgs({ options: { 'no-dashboard': { type: 'boolean' } } });
 const cleanups: (() => Promise<unknown>)[] = [];
 
-async function addReceivers(api, sourceId: string): Promise<void> {
+async function addReceivers(api, sourceId: string): Promise<string[]> {
   const tries = new Map<string, number>();
-  function downUntilRetried({ headers }): number {
+  function downUntilRetried({ headers, body }): number {
+    if (!body.includes('"ob_')) return 200;
     const count = (tries.get(headers['webhook-id']) ?? 0) + 1;
     tries.set(headers['webhook-id'], count);
     return count > SCHEDULED_REQUESTS ? 200 : 503;
@@ -27,11 +29,13 @@ async function addReceivers(api, sourceId: string): Promise<void> {
     'Invoicing (flaky)': () => (Math.random() < 0.4 ? 500 : 200),
     'Old CRM (down)': downUntilRetried,
   };
+  const ids = [];
   for (const [name, answer] of Object.entries(answers)) {
     const receiver = await startReceiver(answer);
     cleanups.unshift(receiver.close);
-    await api.post('/endpoints', { name, url: receiver.url, sourceIds: [sourceId] });
+    ids.push((await api.post('/endpoints', { name, url: receiver.url, sourceIds: [sourceId] })).id);
   }
+  return ids;
 }
 
 async function setUp() {
@@ -45,7 +49,14 @@ async function setUp() {
   const password = randomBytes(6).toString('hex');
   const api = await relevo.createAccount(EMAIL, password);
   const [source] = await api.all('/sources');
-  await addReceivers(api, source.id);
+  const endpointIds = await addReceivers(api, source.id);
+  const history = { events: 1500, failed: 20, bodySize: 0 };
+  await seedHistory(await addressOf(database), {
+    workspaceId: api.workspaceId,
+    sourceId: source.id,
+    endpointIds,
+    ...history,
+  });
   console.log(`
   Open      ${relevo.url}
   E-mail    ${EMAIL}
@@ -53,7 +64,8 @@ async function setUp() {
   API key   ${api.apiKey}
 
 Orders arrive every two seconds, and retries follow after ${SCHEDULE}.
-Deliveries to Old CRM fail after a minute, and succeed when you press Retry.
+There is a month of history, which ends in an outage of Old CRM.
+New deliveries to it fail after a minute. All succeed when you press Retry.
 Ctrl+C stops the demo and deletes its data.`);
   return { ...source, ...(await api.get(`/sources/${source.id}/secret`)) };
 }

@@ -1,6 +1,8 @@
-import { getTranslations } from 'next-intl/server';
+import { getTimeZone, getTranslations } from 'next-intl/server';
 import { allEndpoints, allSources } from '@/lib/dashboard/workspace';
 import { DELIVERY_STATUSES } from '@/lib/deliveries/delivery';
+import { ATTEMPT_RESULTS } from '@/lib/deliveries/delivery-filter';
+import { FAILURE_CAUSES } from '@/lib/egress/failure-causes';
 import { EVENT_STATUSES } from '@/lib/events/event';
 import type { Option } from '../ui/field';
 import type { Filter } from './filters';
@@ -32,4 +34,48 @@ export async function endpointFilter(): Promise<Filter> {
     'endpointId',
     (await allEndpoints()).map(({ id, name, url }) => ({ value: id, label: name ?? url })),
   );
+}
+
+/** All the filters of a log, named as in the API. */
+export async function logFilters(of: 'deliveries' | 'events'): Promise<Filter[]> {
+  const [t, timeZone] = await Promise.all([getTranslations(), getTimeZone()]);
+  const extra = (name: 'type' | 'statusCode' | 'error' | 'attempt', options?: Option[]): Filter => ({
+    name,
+    title: t(`fields.label.${name}`),
+    label: t(`logs.any.${name}`),
+    options,
+    isExtra: true,
+  });
+  const time = (name: 'from' | 'to'): Filter => ({
+    name,
+    title: `${t(`fields.label.${name}`)} (${timeZone})`,
+    label: '',
+    isTime: true,
+    isExtra: true,
+  });
+  return [
+    { name: 'q', title: t('fields.label.q'), label: t('events.searchHint') },
+    await statusFilter(of),
+    await endpointFilter(),
+    await sourceFilter(),
+    time('from'),
+    time('to'),
+    extra('type'),
+    extra('statusCode'),
+    ...(of === 'deliveries'
+      ? [
+          extra(
+            'attempt',
+            ATTEMPT_RESULTS.map((value) => ({ value, label: t(`logs.attempt.${value}`) })),
+          ),
+          extra(
+            'error',
+            FAILURE_CAUSES.map((value) => ({
+              value,
+              label: t(`deliveries.cause.${value}`, { status: value === 'redirect' ? '3xx' : '4xx/5xx' }),
+            })),
+          ),
+        ]
+      : []),
+  ];
 }

@@ -1,51 +1,138 @@
 'use client';
 
+import { Search, SlidersHorizontal } from 'lucide-react';
+import { useTranslations } from 'next-intl';
 import { useRouter } from 'next/navigation';
-import { startTransition, useOptimistic, type ReactNode } from 'react';
-import { withQuery, type Query } from '@/lib/dashboard/query';
+import { useOptimistic, useState, useTransition, type ReactNode } from 'react';
+import { isNarrowed, withQuery, type Query } from '@/lib/dashboard/query';
+import { Button, ButtonLink } from '../ui/button';
 import { Input, Select, type Option } from '../ui/field';
 
-/** A choice among `options`, of which `label` is the one that filters nothing; without options, a search box. */
-export type Filter = { name: string; title: string; label: string; options?: Option[] };
+/** A choice among `options`, of which `label` is the one that filters nothing; without options, a field with that hint. */
+export type Filter = {
+  name: string;
+  title: string;
+  label: string;
+  options?: Option[];
+  isTime?: boolean;
+  /** Behind "More filters". */
+  isExtra?: boolean;
+};
+
+/** A moment as a time field holds it: on the browser's clock, without a zone. */
+function onLocalClock(moment = ''): string {
+  const date = new Date(moment);
+  return date.getTime() ? new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 19) : '';
+}
+
+function Control({
+  filter: { name, title, label, options, isTime },
+  value,
+}: {
+  filter: Filter;
+  value?: string;
+}): ReactNode {
+  const shared = { name, 'aria-label': title };
+  if (options) {
+    return (
+      <Select
+        {...shared}
+        value={value?.toLowerCase() ?? ''}
+        options={[{ value: '', label }, ...options]}
+        onChange={({ target }) => target.form!.requestSubmit()}
+      />
+    );
+  }
+  if (!isTime) return <Input {...shared} type="search" placeholder={label} defaultValue={value} />;
+  // Only the browser knows its clock, so the field is filled there.
+  const fill = (input: HTMLInputElement | null): void => {
+    if (input && input.dataset.filled === undefined)
+      input.dataset.filled = (input.value = onLocalClock(value)) && input.value;
+  };
+  return <Input {...shared} ref={fill} type="datetime-local" step="any" max="9999-12-31T00:00" />;
+}
 
 /** Filters live in the address. Changing one goes back to the newest page. */
 export function Filters({ path, query, filters }: { path: string; query: Query; filters: Filter[] }): ReactNode {
+  const t = useTranslations('ui.log');
   const router = useRouter();
   const [shown, show] = useOptimistic(query);
+  const [isPending, startTransition] = useTransition();
+  const extras = filters.filter(({ isExtra }) => isExtra);
+  const extraCount = extras.filter(({ name }) => query[name]).length;
+  const [isOpen, setOpen] = useState(extraCount > 0);
 
   function apply(form: HTMLFormElement): void {
     const chosen = Object.fromEntries(new FormData(form)) as Query;
+    for (const { name, value, dataset } of form.querySelectorAll<HTMLInputElement>('[type=datetime-local]')) {
+      // One that was left alone keeps its moment, even in the hour that a clock change repeats.
+      chosen[name] = value && (value === dataset.filled ? query[name] : new Date(value).toISOString());
+    }
     startTransition(() => {
       show(chosen);
       router.push(withQuery(path, chosen), { scroll: false });
     });
   }
 
+  const control = (filter: Filter): ReactNode => (
+    <Control
+      key={filter.options ? '' : query[filter.name]}
+      filter={filter}
+      value={(filter.options ? shown : query)[filter.name]}
+    />
+  );
   return (
     <form
       role="search"
-      className="flex flex-wrap gap-2"
+      aria-busy={isPending}
+      className="grid grid-cols-1 gap-2 aria-busy:opacity-70"
       onSubmit={(event) => {
         event.preventDefault();
         apply(event.currentTarget);
       }}
     >
-      {filters.map(({ name, title, label, options }) =>
-        options ? (
-          <div key={name} className="min-w-0 flex-1 basis-40 sm:max-w-56">
-            <Select
-              name={name}
-              aria-label={title}
-              value={shown[name] ?? ''}
-              options={[{ value: '', label }, ...options]}
-              onChange={({ target }) => apply(target.form!)}
-            />
+      <div className="flex flex-wrap gap-2">
+        {filters.map(
+          (filter) =>
+            !filter.isExtra && (
+              <div
+                key={filter.name}
+                className={filter.options ? 'min-w-0 flex-1 basis-36 sm:max-w-56' : 'flex-3 basis-64'}
+              >
+                {control(filter)}
+              </div>
+            ),
+        )}
+        {extras.length > 0 && (
+          <Button aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
+            <SlidersHorizontal />
+            {t('more', { count: extraCount })}
+          </Button>
+        )}
+      </div>
+      {extras.length > 0 && (
+        <div
+          hidden={!isOpen}
+          className="grid grid-cols-1 items-end gap-3 rounded-xl border bg-surface p-3 sm:grid-cols-2 xl:grid-cols-4"
+        >
+          {extras.map((filter) => (
+            <label key={filter.name} className="grid grid-cols-1 gap-1">
+              <span className="text-xs text-muted">{filter.title}</span>
+              {control(filter)}
+            </label>
+          ))}
+          <div className="flex flex-wrap justify-end gap-2 sm:-col-end-1">
+            {isNarrowed(query) && (
+              <ButtonLink href={path} variant="ghost">
+                {t('clear')}
+              </ButtonLink>
+            )}
+            <Button type="submit" variant="primary">
+              <Search />
+              {t('apply')}
+            </Button>
           </div>
-        ) : (
-          <div key={`${name}=${query[name]}`} className="flex-2 basis-64">
-            <Input type="search" name={name} aria-label={title} placeholder={label} defaultValue={query[name]} />
-          </div>
-        ),
+        </div>
       )}
     </form>
   );

@@ -5,6 +5,7 @@ import {
   CircleUser,
   CircleX,
   Gauge,
+  History,
   Inbox,
   KeyRound,
   LayoutDashboard,
@@ -41,6 +42,7 @@ const GROUPS: { name?: keyof Messages['shell']['groups']; items: Item[] }[] = [
       { section: 'overview', icon: LayoutDashboard },
       { section: 'events', icon: Inbox },
       { section: 'deliveries', icon: Send },
+      { section: 'replays', icon: History },
     ],
   },
   {

@@ -1,10 +1,12 @@
 import { getTranslations } from 'next-intl/server';
 import { refresh } from 'next/cache';
 import { unstable_rethrow } from 'next/navigation';
+import type { ReactNode } from 'react';
 import { tenantOfForm } from '../auth/current-viewer';
 import type { Curl } from '../deliveries/event-as-curl';
 import type { RoutingPreview } from '../endpoints/preview-routing';
 import type { RoutingSuggestions } from '../endpoints/suggest-routing';
+import type { Count } from '../events/scan';
 import { translateRefusal } from '../i18n/translate-refusal';
 import { isOutage } from '../platform/database';
 import { isRefusal, Refusal } from '../platform/errors';
@@ -19,6 +21,8 @@ export type ActionResult = {
   field?: string;
   message?: string;
   goTo?: string;
+  count?: Count;
+  summary?: ReactNode;
   secret?: string;
   curl?: Curl;
   preview?: RoutingPreview;

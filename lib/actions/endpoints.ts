@@ -7,13 +7,14 @@ import { pauseEndpoint, resumeEndpoint } from '../deliveries/pause-endpoint';
 import { removeHeader, setHeader } from '../endpoints/change-headers';
 import { createEndpoint } from '../endpoints/create-endpoint';
 import { previewRouting } from '../endpoints/preview-routing';
-import { revealEndpointSecret } from '../endpoints/read-endpoints';
+import { getEndpoint, revealEndpointSecret } from '../endpoints/read-endpoints';
 import { suggestRouting } from '../endpoints/suggest-routing';
 import { rotateEndpointSecret, updateEndpoint } from '../endpoints/update-endpoint';
 import { sendTestEvent } from '../ingest/send-test-event';
 import { parseDuration } from '../platform/duration';
 import type { replayInput } from '../replays/replay';
 import { previewReplay, startReplay } from '../replays/start-replay';
+import type { Tenant } from '../tenancy/tenant';
 import { action, type Submission } from './action';
 import { limitOf, ruleOf } from './routing-form';
 
@@ -53,7 +54,8 @@ export const removeHeaderAction = action(async (tenant, { id, text, t }) => {
   return { message: t('headerRemoved') };
 });
 
-function replayOf({ id, text }: Submission): z.input<typeof replayInput> {
+async function replayOf(tenant: Tenant, { id, text }: Submission): Promise<z.input<typeof replayInput>> {
+  await getEndpoint(tenant, id());
   const age = parseDuration(text('period'));
   const from = text('period') === 'ever' ? undefined : age ? new Date(Date.now() - age).toISOString() : text('from');
   return text('kind') === 'send'
@@ -61,10 +63,12 @@ function replayOf({ id, text }: Submission): z.input<typeof replayInput> {
     : { action: 'retry', filter: { endpointId: id(), from } };
 }
 
-export const countEndpointReplayAction = action((tenant, submission) => previewReplay(tenant, replayOf(submission)));
+export const countEndpointReplayAction = action(async (tenant, submission) =>
+  previewReplay(tenant, await replayOf(tenant, submission)),
+);
 
 export const startEndpointReplayAction = action(async (tenant, submission) => {
-  await startReplay(tenant, replayOf(submission));
+  await startReplay(tenant, await replayOf(tenant, submission));
   return { message: submission.t('endpointReplayStarted') };
 });
 

@@ -11,17 +11,14 @@ export const releaseEventAction = action(async (tenant, { id, t }) => {
 });
 
 export const releaseHeldEventsAction = action(async (tenant, { t }) => {
-  return { message: t('released', { count: (await startReplay(tenant, { action: 'release' })).total }) };
+  const { total } = await startReplay(tenant, { action: 'release' });
+  return { message: t('releasing', { count: total }) };
 });
 
 export const sendUnroutedEventsAction = action(async (tenant, { id, t }) => {
-  const source = await getSource(tenant, id());
-  return {
-    message: t('sent', {
-      count: (await startReplay(tenant, { action: 'release', filter: { status: 'unrouted', sourceId: source.id } }))
-        .total,
-    }),
-  };
+  const filter = { status: 'unrouted', sourceId: (await getSource(tenant, id())).id, isFilteredOut: false };
+  const { total } = await startReplay(tenant, { action: 'release', filter });
+  return { message: t('releasing', { count: total }) };
 });
 
 export const sendEventAction = action(async (tenant, { id, text, t }) => {

@@ -1,5 +1,5 @@
 /** Bytes that a stranger wrote, in a form that no browser will run. */
-export function download(bytes: Uint8Array<ArrayBuffer>, name: string): Response {
+export function download(bytes: Uint8Array<ArrayBuffer> | ReadableStream<Uint8Array>, name: string): Response {
   return new Response(bytes, {
     headers: {
       'content-type': 'application/octet-stream',
@@ -9,4 +9,11 @@ export function download(bytes: Uint8Array<ArrayBuffer>, name: string): Response
       'cache-control': 'no-store',
     },
   });
+}
+
+export async function downloadFile(
+  file: Promise<{ name: string; content: ReadableStream<Uint8Array> }>,
+): Promise<Response> {
+  const { name, content } = await file;
+  return download(content, name);
 }

@@ -9,6 +9,7 @@ import { replayOperations } from './operations/replays';
 import { routingOperations } from './operations/routing';
 import { sourceOperations } from './operations/sources';
 import { workspaceOperations } from './operations/workspace';
+import { statsOperations } from './operations/stats';
 
 export const OPERATIONS: Operation[] = [
   ...sourceOperations,
@@ -21,4 +22,5 @@ export const OPERATIONS: Operation[] = [
   ...workspaceOperations,
   ...alertOperations,
   ...listeningOperations,
+  ...statsOperations,
 ];

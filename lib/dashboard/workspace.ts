@@ -5,6 +5,7 @@ import { listEndpoints } from '../endpoints/read-endpoints';
 import { countWaitingEvents } from '../events/count-waiting-events';
 import { countRejections } from '../ingest/read-rejections';
 import type { Page } from '../platform/paging';
+import { runningReplays } from '../replays/read-replays';
 import { listSources } from '../sources/read-sources';
 import type { Tenant } from '../tenancy/tenant';
 
@@ -29,6 +30,7 @@ export const allEndpoints = cache(() => oldestFirst(listEndpoints));
 export const failedByEndpoint = cache(async () => countDeliveries(await currentTenant(), ['failed']));
 export const retryingByEndpoint = cache(async () => countDeliveries(await currentTenant(), ['retrying']));
 export const rejectionCounts = cache(async () => countRejections(await currentTenant()));
+export const replaysUnderWay = cache(async () => runningReplays(await currentTenant()));
 const waitingCounts = cache(async () => countWaitingEvents(await currentTenant()));
 
 export function total(counts: { count: number }[] | Record<string, number>): number {

@@ -1,62 +1,71 @@
 import { z } from 'zod';
 import { FAILURE_CAUSES } from '../egress/failure-causes';
+import { eventFilterSchema, eventIdFits, eventIs, isDirect, ofItsEvent, type Narrowing } from '../events/event-filter';
+import type { Scan } from '../events/scan';
+import { SEARCH_COST } from '../events/search';
 import { Prisma } from '../platform/database';
-import { idSchema, lineOfText, oneOf } from '../platform/input';
-import { allOf, receivedWithin, timeRangeFields, type Stretch } from '../platform/sql';
+import { idSchema, oneOf } from '../platform/input';
+import { allOf } from '../platform/sql';
 import type { Tenant } from '../tenancy/tenant';
 import { DELIVERY_STATUSES, deliveryKey, type DeliveryKey, type DeliveryStatus } from './delivery';
 
-export const deliveryFilterSchema = z.strictObject({
+export const ATTEMPT_RESULTS = ['succeeded', 'failed'] as const;
+
+export const deliveryFilterSchema = eventFilterSchema.omit({ isFilteredOut: true }).extend({
   endpointId: idSchema.optional(),
   eventId: idSchema.optional(),
-  sourceId: idSchema.optional(),
-  type: lineOfText(200).optional(),
   status: oneOf(DELIVERY_STATUSES).optional(),
-  statusCode: z.coerce.number<number | string>().int().min(200).max(999).optional().describe('Of the last attempt.'),
   error: oneOf(FAILURE_CAUSES).optional().describe('Of the last attempt.'),
-  ...timeRangeFields,
+  attempt: oneOf(ATTEMPT_RESULTS)
+    .optional()
+    .describe('Deliveries that had an attempt with this result. `from` and `to` then apply to that attempt.'),
 });
-export type DeliveryFilter = z.output<typeof deliveryFilterSchema> & { ids?: string[] };
+export type DeliveryFilter = z.output<typeof deliveryFilterSchema> & Narrowing;
 
-/** Narrows a filter further. `where` may refer to the columns of the table, and to `endpoint`. */
+/** Narrows a filter further. `where` may refer to the columns of the table, and to the endpoint as `owner`. */
 export type DeliveryScope = { statuses?: readonly DeliveryStatus[]; where?: Prisma.Sql };
 
 export function keyRows(keys: DeliveryKey[]): Prisma.Sql {
   return Prisma.sql`SELECT * FROM unnest(${keys.map((key) => key.eventId)}::text[], ${keys.map((key) => key.endpointId)}::text[])`;
 }
 
-/** The matching rows of the table. It merges the first few of each endpoint and status, so one index serves every filter. */
-export function matchingDeliveries(
-  { workspaceId }: Tenant,
-  filter: DeliveryFilter,
-  { order = 'DESC', cursor, limit }: Stretch,
-  scope: DeliveryScope = {},
-): Prisma.Sql {
-  const { ids, endpointId, eventId, sourceId, type, status, statusCode, error } = filter;
-  const statuses = (scope.statuses ?? DELIVERY_STATUSES).filter((other) => !status || other === status);
-  const [direction, past] = [Prisma.raw(order), Prisma.raw(order === 'ASC' ? '>' : '<')];
-  const last = cursor && deliveryKey(cursor);
-  const keys = ids?.map(deliveryKey);
-  const ofEvent = allOf(
-    sourceId && Prisma.sql`source_id = ${sourceId}`,
-    type && Prisma.sql`lower(type) = lower(${type})`,
+function hadAttempt({ attempt, from, to }: DeliveryFilter): Prisma.Sql {
+  const fits = allOf(
+    Prisma.sql`(error IS NULL) = ${attempt === 'succeeded'}`,
+    from && Prisma.sql`started_at >= ${new Date(from)}::timestamp`,
+    to && Prisma.sql`started_at < ${new Date(to)}::timestamp`,
   );
-  const conditions = allOf(
-    last &&
-      Prisma.sql`event_id ${past}= ${last.eventId} AND (event_id <> ${last.eventId} OR endpoint_id ${past} ${last.endpointId})`,
-    receivedWithin(Prisma.sql`event_id`, filter),
-    keys &&
-      Prisma.sql`event_id = ANY(${keys.map((key) => key.eventId)}) AND (event_id, endpoint_id) IN (${keyRows(keys)})`,
-    eventId && Prisma.sql`event_id = ${eventId}`,
+  return allOf(
+    from && Prisma.sql`last_attempt_at >= ${new Date(from)}::timestamp`,
+    Prisma.sql`(SELECT bool_or(${fits}) FROM attempts WHERE event_id = delivery.event_id AND endpoint_id = delivery.endpoint_id)`,
+  );
+}
+
+export function matchingDeliveries({ workspaceId }: Tenant, filter: DeliveryFilter, scope: DeliveryScope = {}): Scan {
+  const { ids, ownId, endpointId, eventId, sourceId, type, q, status, statusCode, error, attempt } = filter;
+  const keys = ids?.map(deliveryKey);
+  const within = (id: Prisma.Sql): Prisma.Sql =>
+    allOf(
+      // An attempt in the range may be for an event from any time before it.
+      eventIdFits(id, attempt ? { ...filter, from: undefined } : filter),
+      keys && Prisma.sql`${id} = ANY(${keys.map((key) => key.eventId)})`,
+      eventId && Prisma.sql`${id} = ${eventId}`,
+    );
+  const where = allOf(
+    keys && Prisma.sql`event_id || endpoint_id = ANY(${keys.map((key) => key.eventId + key.endpointId)})`,
+    ownId?.startsWith('dlv_') && Prisma.sql`owner.id = ${deliveryKey(ownId).endpointId}`,
     statusCode && Prisma.sql`last_status_code = ${statusCode}`,
     error && Prisma.sql`last_error = ${error}`,
-    (sourceId || type) && Prisma.sql`EXISTS (SELECT FROM events WHERE id = event_id AND ${ofEvent})`,
     scope.where,
+    attempt && hadAttempt(filter),
+    (sourceId || type || q) && ofItsEvent(eventIs(filter)),
   );
-  return Prisma.sql`
-    SELECT matching.* FROM endpoints endpoint, unnest(${statuses}::text[]) wanted, LATERAL (
-      SELECT * FROM deliveries WHERE endpoint_id = endpoint.id AND status = wanted AND ${conditions}
-      ORDER BY event_id ${direction} LIMIT ${limit ?? null}) matching
-    WHERE endpoint.workspace_id = ${workspaceId} AND ${allOf(endpointId && Prisma.sql`endpoint.id = ${endpointId}`)}
-    ORDER BY event_id ${direction}, endpoint_id ${direction} LIMIT ${limit ?? null}`;
+  const states = (scope.statuses ?? DELIVERY_STATUSES).filter((other) => !status || other === status);
+  const cost = q ? ofItsEvent(SEARCH_COST) : undefined;
+  return {
+    of: 'deliveries',
+    workspaceId,
+    isDirect: isDirect(filter, sourceId || error || attempt || scope.where),
+    runs: [{ table: 'deliveries', states, ownerId: endpointId, within, where, cost }],
+  };
 }

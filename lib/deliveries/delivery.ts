@@ -1,16 +1,17 @@
 import { z } from 'zod';
 import { FAILURE_CAUSES } from '../egress/failure-causes';
+import { deliveryId } from '../events/delivery-id';
 import { Prisma } from '../platform/database';
-import { ID_BODY_LENGTH } from '../platform/ids';
 import type { Tenant } from '../tenancy/tenant';
 import { endpointUrlFor } from '../tenancy/withhold';
+
+export { deliveryId, deliveryKey, type DeliveryKey } from '../events/delivery-id';
 
 export const DELIVERY_STATUSES = ['pending', 'retrying', 'succeeded', 'failed', 'cancelled'] as const;
 export const ATTEMPT_KINDS = ['scheduled', 'manual', 'replay', 'recovery'] as const;
 
 export type DeliveryStatus = (typeof DELIVERY_STATUSES)[number];
 export type AttemptKind = (typeof ATTEMPT_KINDS)[number];
-export type DeliveryKey = { eventId: string; endpointId: string };
 
 export const attemptSchema = z.object({
   number: z.int(),
@@ -61,16 +62,6 @@ export const deliveryDetailSchema = deliverySchema.extend({
 export type Attempt = z.output<typeof attemptSchema>;
 export type Delivery = z.output<typeof deliverySchema>;
 export type DeliveryDetail = z.output<typeof deliveryDetailSchema>;
-
-/** A delivery is one event on its way to one endpoint, so its id spells that pair and needs no index of its own. */
-export function deliveryId({ eventId, endpointId }: DeliveryKey): string {
-  return `dlv_${eventId.slice(-ID_BODY_LENGTH)}${endpointId.slice(-ID_BODY_LENGTH)}`;
-}
-
-export function deliveryKey(id: string): DeliveryKey {
-  const pair = id.startsWith('dlv_') ? id.slice('dlv_'.length) : '';
-  return { eventId: `evt_${pair.slice(0, ID_BODY_LENGTH)}`, endpointId: `ep_${pair.slice(ID_BODY_LENGTH)}` };
-}
 
 /** Reads whole deliveries from `rows`, a query with the columns of the table. */
 export function selectDeliveries(rows: Prisma.Sql): Prisma.Sql {

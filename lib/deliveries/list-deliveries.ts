@@ -1,24 +1,27 @@
 import type { z } from 'zod';
+import { readLog, type Log, type LogPage } from '../events/read-log';
 import { db } from '../platform/database';
 import { parseInput } from '../platform/input';
-import { pageInput, toPage, type Page } from '../platform/paging';
+import { pageInput } from '../platform/paging';
 import type { Tenant } from '../tenancy/tenant';
 import { selectDeliveries, toDelivery, type Delivery } from './delivery';
 import { deliveryFilterSchema, matchingDeliveries } from './delivery-filter';
 
 export const listDeliveriesInput = deliveryFilterSchema.extend(pageInput);
 
+export const DELIVERY_LOG: Log<z.output<typeof deliveryFilterSchema>, Delivery> = {
+  filterSchema: deliveryFilterSchema,
+  matching: matchingDeliveries,
+  select: selectDeliveries,
+  toItem: toDelivery,
+};
+
 export async function listDeliveries(
   tenant: Tenant,
   input: z.input<typeof listDeliveriesInput> = {},
-): Promise<Page<Delivery>> {
+): Promise<LogPage<Delivery>> {
   const { cursor, limit, ...filter } = parseInput(listDeliveriesInput, input);
-  const page = matchingDeliveries(tenant, filter, { cursor, limit: limit + 1 });
-  const rows = await db().$queryRaw<Delivery[]>(selectDeliveries(page));
-  return toPage(
-    rows.map((row) => toDelivery(tenant, row)),
-    limit,
-  );
+  return readLog(tenant, DELIVERY_LOG, filter, { cursor, limit });
 }
 
 /** How many deliveries are in any of these states, by endpoint id. */

@@ -6,7 +6,7 @@ export type WaitingEvents = { sourceId: string; status: 'held' | 'unrouted'; cou
 /** Events that go nowhere until a user acts, by source. */
 export function countWaitingEvents({ workspaceId }: Tenant): Promise<WaitingEvents[]> {
   return db().$queryRaw`
-    SELECT source.id AS "sourceId", status, count FROM sources source, unnest(ARRAY['held', 'unrouted']) status,
-      LATERAL (SELECT count(*)::int FROM events WHERE source_id = source.id AND routing = status) waiting
-    WHERE source.workspace_id = ${workspaceId} AND count > 0`;
+    SELECT source.id AS "sourceId", status, count FROM sources source, LATERAL (
+      SELECT routing AS status, count(*)::int FROM events WHERE routing IN ('held', 'unrouted') AND source_id = source.id GROUP BY 1) waiting
+    WHERE source.workspace_id = ${workspaceId}`;
 }

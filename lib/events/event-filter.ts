@@ -1,19 +1,32 @@
 import { z } from 'zod';
 import { Prisma } from '../platform/database';
 import { idSchema, lineOfText, oneOf } from '../platform/input';
-import { allOf, receivedWithin, timeRangeFields, type Stretch } from '../platform/sql';
+import { allOf, receivedWithin, timeRangeFields } from '../platform/sql';
 import type { Tenant } from '../tenancy/tenant';
-import { bodyContains } from './body-contains';
 import { EVENT_STATUS, EVENT_STATUSES, ROUTINGS, type EventStatus, type Routing } from './event';
+import type { Scan } from './scan';
+import { eventIdIn, eventMentions, SEARCH_COST, searchField } from './search';
 
 export const eventFilterSchema = z.strictObject({
   sourceId: idSchema.optional(),
+  endpointId: idSchema.optional().describe('Events that have a delivery to it.'),
   type: lineOfText(200).optional(),
   status: oneOf(EVENT_STATUSES).optional(),
-  q: lineOfText(200).optional().describe("Our id, the provider's id, or text in the body."),
+  statusCode: z.coerce
+    .number<number | string>()
+    .int()
+    .min(200)
+    .max(999)
+    .optional()
+    .describe("Of a delivery's last attempt."),
+  isFilteredOut: z.union([z.boolean(), z.stringbool()]).optional().describe('Whether every endpoint passed it over.'),
+  q: searchField,
   ...timeRangeFields,
 });
-export type EventFilter = z.output<typeof eventFilterSchema> & { ids?: string[] };
+
+/** What the code adds to a filter: a selection, one of our ids that was searched for, or the events to keep to. */
+export type Narrowing = { ids?: string[]; ownId?: string; eventIds?: string[] };
+export type EventFilter = z.output<typeof eventFilterSchema> & Narrowing;
 
 /** Narrows a filter further. `where` may refer to the table as `event`. */
 export type EventScope = { routings?: readonly Routing[]; where?: Prisma.Sql };
@@ -28,39 +41,61 @@ const FOUND_IN: Record<EventStatus, { routings: Routing[]; deliveries: string[] 
   cancelled: { routings: ['dismissed'], deliveries: ['cancelled'] },
 };
 
-/** The ids of the matching events. It merges the first few of each stretch of an index, which spares an index for each filter. */
-export function matchingEvents(
-  { workspaceId }: Tenant,
-  filter: EventFilter,
-  { order = 'DESC', cursor, limit }: Stretch,
-  scope: EventScope = {},
-): Prisma.Sql {
-  const { ids, sourceId, type, status, q } = filter;
+/** A value of a delivery's event. Unlike EXISTS, it is never turned into a join, which could read the whole table. */
+export function ofItsEvent(value: Prisma.Sql): Prisma.Sql {
+  return Prisma.sql`(SELECT ${value} FROM events event WHERE event.id = delivery.event_id)`;
+}
+
+/** The conditions that both logs have. Expects the table as `event`. */
+export function eventIs({ sourceId, type, q }: Pick<EventFilter, 'sourceId' | 'type' | 'q'>): Prisma.Sql {
+  return allOf(
+    sourceId && Prisma.sql`event.source_id = ${sourceId}`,
+    type && Prisma.sql`lower(event.type) = lower(${type})`,
+    q && eventMentions(q),
+  );
+}
+
+export function eventIdFits(id: Prisma.Sql, { from, to, ownId, eventIds }: Omit<EventFilter, 'status'>): Prisma.Sql {
+  return allOf(
+    receivedWithin(id, { from, to }),
+    ownId && Prisma.sql`${id} = ${eventIdIn(ownId)}`,
+    eventIds && Prisma.sql`${id} = ANY(${eventIds})`,
+  );
+}
+
+/** `hasMore` stands for the row-by-row conditions that only one of the logs has. */
+export function isDirect(filter: Omit<EventFilter, 'status'> & { eventId?: string }, hasMore: unknown): boolean {
+  const { ids, ownId, eventId, eventIds, type, statusCode, q } = filter;
+  return !q && Boolean(ids || ownId || eventId || eventIds || !(type || statusCode || hasMore));
+}
+
+export function matchingEvents({ workspaceId }: Tenant, filter: EventFilter, scope: EventScope = {}): Scan {
+  const { ids, sourceId, endpointId, status, statusCode, isFilteredOut, q } = filter;
   const { routings: allowed = ROUTINGS } = scope;
   const { routings, deliveries } = status ? FOUND_IN[status] : { routings: ROUTINGS, deliveries: [] };
-  const first = (id: Prisma.Sql): Prisma.Sql => Prisma.sql`ORDER BY ${id} ${Prisma.raw(order)} LIMIT ${limit ?? null}`;
-  const matches = (id: Prisma.Sql): Prisma.Sql =>
-    Prisma.sql`${allOf(
-      cursor && Prisma.sql`${id} ${Prisma.raw(order === 'ASC' ? '>' : '<')} ${cursor}`,
-      receivedWithin(id, filter),
-      ids && Prisma.sql`${id} = ANY(${ids})`,
-      sourceId && Prisma.sql`event.source_id = ${sourceId}`,
-      type && Prisma.sql`lower(event.type) = lower(${type})`,
-      status && Prisma.sql`${EVENT_STATUS} = ${status}`,
-      q &&
-        Prisma.sql`(event.id = ${q} OR event.external_id = ${q} OR EXISTS (SELECT FROM payloads WHERE event_id = event.id AND ${bodyContains(q)}))`,
-      scope.where,
-    )} ${first(id)}`;
-
-  return Prisma.sql`
-    SELECT matching.id FROM sources source, unnest(${routings.filter((routing) => allowed.includes(routing))}::text[]) wanted, LATERAL (
-      SELECT event.id FROM events event
-      WHERE event.source_id = source.id AND event.routing = wanted AND ${matches(Prisma.sql`event.id`)}) matching
-    WHERE source.workspace_id = ${workspaceId}
-    UNION
-    SELECT matching.id FROM endpoints endpoint, unnest(${allowed.includes('routed') ? deliveries : []}::text[]) wanted, LATERAL (
-      SELECT event.id FROM deliveries delivery JOIN events event ON event.id = delivery.event_id
-      WHERE delivery.endpoint_id = endpoint.id AND delivery.status = wanted AND ${matches(Prisma.sql`delivery.event_id`)}) matching
-    WHERE endpoint.workspace_id = ${workspaceId}
-    ${first(Prisma.sql`id`)}`;
+  const within = (id: Prisma.Sql): Prisma.Sql => allOf(eventIdFits(id, filter), ids && Prisma.sql`${id} = ANY(${ids})`);
+  const deliveryIs = allOf(
+    endpointId && Prisma.sql`endpoint_id = ${endpointId}`,
+    statusCode && Prisma.sql`last_status_code = ${statusCode}`,
+  );
+  const where = allOf(
+    status && Prisma.sql`${EVENT_STATUS} = ${status}`,
+    (endpointId || statusCode) && Prisma.sql`(SELECT bool_or(${deliveryIs}) FROM deliveries WHERE event_id = event.id)`,
+    scope.where,
+    eventIs(filter),
+  );
+  const cost = q ? SEARCH_COST : undefined;
+  const states = routings.filter((routing) => allowed.includes(routing) && isFilteredOut !== (routing !== 'skipped'));
+  const runs: Scan['runs'] = [{ table: 'events', states, ownerId: sourceId, within, where, cost }];
+  if (deliveries.length > 0 && allowed.includes('routed') && !isFilteredOut) {
+    runs.push({
+      table: 'deliveries',
+      states: deliveries,
+      within,
+      where: ofItsEvent(where),
+      cost: cost && ofItsEvent(cost),
+    });
+  }
+  const isMixed = status === 'delivered' || status === 'pending' || status === 'cancelled';
+  return { of: 'events', workspaceId, runs, isDirect: isDirect(filter, isMixed || endpointId || scope.where) };
 }

@@ -22,8 +22,8 @@ function* timePaths(value: unknown, path: string[] = []): Generator<string> {
 export async function lastEventOf(sourceId: string): Promise<{ id: string; receivedAt: Date } | undefined> {
   const [event] = await db().$queryRaw<{ id: string; receivedAt: Date }[]>`
     SELECT id, received_at AS "receivedAt" FROM unnest(${ROUTINGS}::text[]) wanted, LATERAL (
-      SELECT * FROM events WHERE source_id = ${sourceId} AND routing = wanted AND NOT is_test
-      ORDER BY id DESC LIMIT 1) newest
+      SELECT * FROM events WHERE source_id = ${sourceId} AND routing = ANY(ARRAY[wanted]) AND NOT is_test
+      ORDER BY routing DESC, id DESC LIMIT 1) newest
     ORDER BY id DESC LIMIT 1`;
   return event;
 }

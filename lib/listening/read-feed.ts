@@ -1,6 +1,8 @@
 import { z } from 'zod';
-import { EVENT_COLUMNS, eventSchema, type Event } from '../events/event';
+import { eventSchema, type Event } from '../events/event';
 import { matchingEvents } from '../events/event-filter';
+import { EVENT_LOG } from '../events/list-events';
+import { findMatches } from '../events/scan';
 import { db } from '../platform/database';
 import { durationSchema, MINUTE } from '../platform/duration';
 import { idFloor } from '../platform/ids';
@@ -34,8 +36,8 @@ export async function readFeed(tenant: Tenant, input: z.input<typeof feedInput>)
   const { sourceId, since, after = idFloor('evt', new Date(Date.now() - since)) } = parseInput(feedInput, input);
   if (sourceId) await findSourceRow(tenant, sourceId, db());
   const settled = idFloor('evt', new Date(Date.now() - SETTLING));
-  const data = await db().$queryRaw<Event[]>`
-    SELECT ${EVENT_COLUMNS} FROM events event
-    JOIN (${matchingEvents(tenant, { sourceId }, { order: 'ASC', cursor: after, limit: PAGE })}) page USING (id) ORDER BY event.id`;
+  const course = { order: 'ASC', cursor: after, limit: PAGE, budget: Infinity } as const;
+  const { rows } = await findMatches<Event>(matchingEvents(tenant, { sourceId }), course, EVENT_LOG.select);
+  const data = rows.sort((one, other) => (one.id < other.id ? -1 : 1));
   return { data, hasMore: data.length === PAGE, after, position: data.at(-1)?.id ?? after, settled };
 }

@@ -26,6 +26,11 @@ export function idFloor(prefix: string, time: Date): string {
   return `${prefix}_${base36(Math.max(0, time.getTime()), TIME_LENGTH)}`;
 }
 
+export function timeOfId(id: string): Date {
+  const start = id.indexOf('_') + 1;
+  return new Date(parseInt(id.slice(start, start + TIME_LENGTH), 36));
+}
+
 /** Unguessable text that survives a URL and a double click. */
 export function newToken(): string {
   return randomBytes(24).toString('hex');

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Prisma } from './database';
+import { Prisma, transaction, type Database } from './database';
 import { idFloor } from './ids';
 
 /** Joins the conditions that apply with AND. */
@@ -7,8 +7,22 @@ export function allOf(...conditions: (Prisma.Sql | '' | 0 | false | undefined)[]
   return Prisma.join([Prisma.sql`true`, ...conditions.filter((condition) => !!condition)], ' AND ');
 }
 
-/** Which of the matching rows to read: without a limit, all. */
-export type Stretch = { order?: 'ASC' | 'DESC'; cursor?: string; limit?: number };
+// With pages free, the plan that visits the fewest rows wins. Zero also turns a feature off.
+const SET_PLANNER = Prisma.sql`
+  SELECT set_config(name, '0', true) FROM unnest(ARRAY[
+    'jit', 'enable_seqscan', 'enable_bitmapscan', 'enable_hashjoin', 'enable_mergejoin', 'random_page_cost', 'seq_page_cost']) name`;
+
+/**
+ * Runs reads that were written to walk an index, in `outer` or else in a transaction of their own. Statistics cannot
+ * tell a full stretch of an index from an empty one, and would now and then choose to read a table or compile a plan.
+ */
+export function byIndex<Result>(read: (tx: Database) => Promise<Result>, outer?: Database): Promise<Result> {
+  const run = async (tx: Database): Promise<Result> => {
+    await tx.$executeRaw(SET_PLANNER);
+    return read(tx);
+  };
+  return outer ? run(outer) : transaction(run);
+}
 
 const moment = z.iso.datetime({ offset: true, error: 'a time such as 2027-01-31T18:00:00Z' });
 

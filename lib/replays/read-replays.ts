@@ -17,6 +17,12 @@ export async function listReplays(
   return toPage(await Promise.all(rows.map(toReplay)), page.limit);
 }
 
+/** Oldest first. */
+export async function runningReplays({ workspaceId }: Tenant): Promise<Replay[]> {
+  const rows = await db().replay.findMany({ where: { workspaceId, finishedAt: null }, orderBy: { id: 'asc' } });
+  return (await Promise.all(rows.map(toReplay))).filter(({ status }) => status === 'running');
+}
+
 export async function getReplay({ workspaceId }: Tenant, id: string): Promise<Replay> {
   return toReplay(found(await db().replay.findFirst({ where: { id, workspaceId } }), 'replay'));
 }

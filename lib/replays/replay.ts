@@ -51,7 +51,7 @@ export const replaySchema = z.object({
   action: z.enum(['retry', 'cancel', 'dismiss', 'release', 'discard', 'send', 'recover']),
   endpointId: z.string().nullable(),
   status: z.enum(['running', 'done', 'cancelled']),
-  total: z.int(),
+  total: z.int().describe('It grows as the replay goes on, if there was too much to count at the start.'),
   done: z.int().describe('How many have been dealt with. For an attempt, whatever its result.'),
   createdAt: z.date(),
   finishedAt: z.date().nullable(),

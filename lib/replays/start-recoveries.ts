@@ -1,6 +1,7 @@
+import { countMatches } from '../events/scan';
 import { db, transaction } from '../platform/database';
 import { insertReplay } from './start-replay';
-import { countSubjects } from './subjects';
+import { subjectsOf } from './subjects';
 
 const MOST_AT_ONCE = 20;
 
@@ -13,14 +14,14 @@ export async function startRecoveries(): Promise<boolean> {
   });
   for (const { endpointId, recoveredAt, endpoint: tenant } of states) {
     const request = { action: 'recover' as const, filter: { endpointId }, recoveredAt: recoveredAt!.toISOString() };
-    const total = await countSubjects(tenant, request, db());
+    const subjects = await countMatches(subjectsOf(tenant, request));
     await transaction(async (tx) => {
       // Whoever clears the mark starts the replay, so a second instance does not.
       const { count } = await tx.endpointState.updateMany({
         where: { endpointId, recoveredAt },
         data: { recoveredAt: null },
       });
-      if (count > 0 && total > 0) await insertReplay(tenant, request, total, tx);
+      if (count > 0 && (subjects.total > 0 || !subjects.isExact)) await insertReplay(tenant, request, subjects, tx);
     });
   }
   return states.length > 0;

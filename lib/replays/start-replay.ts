@@ -1,6 +1,8 @@
 import type { z } from 'zod';
 import { requestChores } from '../deliveries/scheduler';
 import { findEndpointRow } from '../endpoints/endpoint';
+import { countMatches, type Count } from '../events/scan';
+import { resolveOwnId } from '../events/search';
 import { db, type Database, type Row } from '../platform/database';
 import { Refusal } from '../platform/errors';
 import { newId } from '../platform/ids';
@@ -8,7 +10,7 @@ import { parseInput } from '../platform/input';
 import { audited, authorize } from '../tenancy/audited';
 import type { Tenant } from '../tenancy/tenant';
 import { replayInput, toReplay, type Replay, type ReplayRequest } from './replay';
-import { countSubjects } from './subjects';
+import { subjectsOf } from './subjects';
 
 const MOST_RUNNING = 50;
 
@@ -19,26 +21,26 @@ async function parseRequest(tenant: Tenant, input: z.input<typeof replayInput>):
   const now = Date.now() + 1;
   if (!request.filter.to || Date.parse(request.filter.to) > now)
     request.filter = { ...request.filter, to: new Date(now).toISOString() };
-  return request;
+  return { ...request, filter: await resolveOwnId(tenant, request.filter) } as ReplayRequest;
 }
 
 export function insertReplay(
   { workspaceId }: Tenant,
   request: ReplayRequest,
-  total: number,
+  { total, isExact }: Count,
   database: Database,
   id: string = newId('rpl'),
 ): Promise<Row.Replay> {
   const createdAt = new Date();
-  const ifEmpty = total === 0 && { isAllTaken: true, finishedAt: createdAt };
+  const ifEmpty = total === 0 && isExact && { isAllTaken: true, finishedAt: createdAt };
   return database.replay.create({
     data: { id, workspaceId, action: request.action, request, total, createdAt, ...ifEmpty },
   });
 }
 
 /** How many deliveries or events the replay would be for. */
-export async function previewReplay(tenant: Tenant, input: z.input<typeof replayInput>): Promise<{ total: number }> {
-  return { total: await countSubjects(tenant, await parseRequest(tenant, input), db()) };
+export async function previewReplay(tenant: Tenant, input: z.input<typeof replayInput>): Promise<Count> {
+  return countMatches(subjectsOf(tenant, await parseRequest(tenant, input)));
 }
 
 export async function startReplay(tenant: Tenant, input: z.input<typeof replayInput>): Promise<Replay> {
@@ -48,11 +50,11 @@ export async function startReplay(tenant: Tenant, input: z.input<typeof replayIn
     where: { workspaceId: tenant.workspaceId, isAllTaken: false, finishedAt: null },
   });
   if (running >= MOST_RUNNING) throw new Refusal(429, 'too_many_replays', { limit: MOST_RUNNING });
-  const total = await countSubjects(tenant, request, db());
+  const count = await countMatches(subjectsOf(tenant, request));
   const id = newId('rpl');
   const row = await audited(tenant, 'replay.start', id, (tx, note) => {
-    note({ action: request.action, total });
-    return insertReplay(tenant, request, total, tx, id);
+    note({ action: request.action, total: count.total });
+    return insertReplay(tenant, request, count, tx, id);
   });
   requestChores();
   return toReplay(row);

@@ -3,20 +3,19 @@ import type { Lane } from '../deliveries/claim';
 import { deliveryId, type DeliveryKey } from '../deliveries/delivery';
 import { keyRows } from '../deliveries/delivery-filter';
 import { routeEvents } from '../deliveries/route-events';
-import type { Database, Prisma, Row } from '../platform/database';
+import { findMatches, ONE_STEP } from '../events/scan';
+import { Prisma, type Database, type Row } from '../platform/database';
 import { requestOf } from './replay';
 import { subjectsOf } from './subjects';
 
 /** Filters read the bodies, so a chunk of large events is cut short. */
 const MOST_BYTES = 32 * 2 ** 20;
 
-type Taken = { ids: string[]; isLast: boolean; lanes: Lane[] };
+/** `isCut`: it stopped short of the last subject that was found. */
+type Taken = { ids: string[]; isCut?: boolean; lanes: Lane[] };
 
-async function takeDeliveries(replay: Row.Replay, subjects: Prisma.Sql, tx: Database): Promise<Taken> {
+async function takeDeliveries(replay: Row.Replay, keys: DeliveryKey[], tx: Database): Promise<Taken> {
   const { id, action, workspaceId } = replay;
-  const keys = await tx.$queryRaw<
-    DeliveryKey[]
-  >`SELECT event_id AS "eventId", endpoint_id AS "endpointId" FROM (${subjects}) subject`;
   const endpointIds = [...new Set(keys.map(({ endpointId }) => endpointId))];
 
   if (action === 'cancel' || action === 'dismiss') {
@@ -31,18 +30,17 @@ async function takeDeliveries(replay: Row.Replay, subjects: Prisma.Sql, tx: Data
   }
   return {
     ids: keys.map(deliveryId),
-    isLast: keys.length < CHUNK,
     lanes: endpointIds.map((endpointId) => ({ endpointId, workspaceId })),
   };
 }
 
-async function takeEvents(replay: Row.Replay, subjects: Prisma.Sql, tx: Database): Promise<Taken> {
+async function takeEvents(replay: Row.Replay, keys: DeliveryKey[], tx: Database): Promise<Taken> {
   const request = requestOf(replay);
   const found = await tx.$queryRaw<Pick<Row.Event, 'id' | 'sourceId' | 'type' | 'size'>[]>`
-    SELECT id, source_id AS "sourceId", type, size FROM events JOIN (${subjects}) subject USING (id) ORDER BY id`;
+    SELECT id, source_id AS "sourceId", type, size FROM events WHERE id = ANY(${keys.map((key) => key.eventId)}) ORDER BY id`;
   let bytes = 0;
   const events = found.filter(({ size }) => (bytes += size) - size < MOST_BYTES);
-  const taken = { ids: events.map(({ id }) => id), isLast: events.length === found.length && found.length < CHUNK };
+  const taken = { ids: events.map(({ id }) => id), isCut: events.length < found.length };
 
   if (request.action === 'discard') {
     await tx.event.updateMany({
@@ -57,15 +55,18 @@ async function takeEvents(replay: Row.Replay, subjects: Prisma.Sql, tx: Database
 
 /** Takes up the replay's next chunk, oldest first. Returns the lanes to wake once the transaction has committed. */
 export async function takeUpChunk(replay: Row.Replay, tx: Database): Promise<Lane[]> {
-  const subjects = subjectsOf(replay, requestOf(replay), {
-    order: 'ASC',
-    cursor: replay.cursor ?? undefined,
-    limit: CHUNK,
-  });
-  const take = ['release', 'discard', 'send'].includes(replay.action) ? takeEvents : takeDeliveries;
-  const { ids, isLast, lanes } = await take(replay, subjects, tx);
+  const subjects = subjectsOf(replay, requestOf(replay));
+  const { rows, stoppedAt } = await findMatches<DeliveryKey>(
+    subjects,
+    { order: 'ASC', cursor: replay.cursor ?? undefined, limit: CHUNK, budget: ONE_STEP },
+    (matches) => Prisma.sql`SELECT event_id AS "eventId", endpoint_id AS "endpointId" FROM (${matches}) subject`,
+    tx,
+  );
+  const { ids, isCut, lanes } = await (subjects.of === 'events' ? takeEvents : takeDeliveries)(replay, rows, tx);
+  const isAllTaken = !isCut && !stoppedAt && rows.length < CHUNK;
+  const cursor = isCut || !stoppedAt ? ids.at(-1) : stoppedAt;
   const taken = replay.taken + ids.length;
-  const total = isLast ? taken : Math.max(taken, replay.total);
-  await tx.replay.update({ where: { id: replay.id }, data: { taken, total, cursor: ids.at(-1), isAllTaken: isLast } });
+  const total = isAllTaken ? taken : Math.max(taken, replay.total);
+  await tx.replay.update({ where: { id: replay.id }, data: { taken, total, cursor, isAllTaken } });
   return lanes;
 }

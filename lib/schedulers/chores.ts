@@ -14,6 +14,7 @@ import { expireEvents, expireMendedEvents } from '../retention/expire-events';
 import { expireCounts, expireRejections, expireReplays } from '../retention/expire-records';
 import { forgetDeleted } from '../retention/forget-deleted';
 import { purgeWorkspaces } from '../retention/purge-workspaces';
+import { mergeOldMinutes } from '../stats/merge-old-minutes';
 
 /**
  * Background work other than attempts. `run` does one small piece, and returns true if there may be more. Several
@@ -26,6 +27,7 @@ const chores = (): Record<string, Chore> => ({
   expiredAccess: { run: removeExpiredAccess, everyMs: MINUTE },
   recoveries: { run: startRecoveries, everyMs: 5 * SECOND, onRequest: true },
   replays: { run: advanceReplays, everyMs: 5 * SECOND, onRequest: true },
+  oldMinutes: { run: mergeOldMinutes, everyMs: 10 * MINUTE },
   finishedReplays: { run: finishReplays, everyMs: 5 * SECOND },
   endpointDeletions: { run: finishEndpointDeletions, everyMs: MINUTE, onRequest: true },
   oldEvents: { run: expireEvents, everyMs: 2 * SECOND },

@@ -7,10 +7,10 @@ export async function firstRunProgress({ workspaceId }: Tenant): Promise<{ hasEv
   const [progress] = await db().$queryRaw<[{ hasEvent: boolean; hasDelivered: boolean }]>`
     SELECT
       EXISTS (SELECT FROM sources source, unnest(${ROUTINGS}::text[]) wanted, LATERAL (
-          SELECT FROM events WHERE source_id = source.id AND routing = wanted AND NOT is_test ORDER BY id DESC LIMIT 1) one
+          SELECT FROM events WHERE source_id = source.id AND routing = ANY(ARRAY[wanted]) AND NOT is_test ORDER BY routing DESC, id DESC LIMIT 1) one
         WHERE source.workspace_id = ${workspaceId}) AS "hasEvent",
       EXISTS (SELECT FROM endpoints endpoint, LATERAL (
-          SELECT FROM deliveries WHERE endpoint_id = endpoint.id AND status = 'succeeded' ORDER BY event_id DESC LIMIT 1) one
+          SELECT FROM deliveries WHERE endpoint_id = endpoint.id AND status = ANY(ARRAY['succeeded']) ORDER BY status DESC, event_id DESC LIMIT 1) one
         WHERE endpoint.workspace_id = ${workspaceId}) AS "hasDelivered"`;
   return progress;
 }

@@ -15,6 +15,7 @@ import overview from './overview.json';
 import providers from './providers.json';
 import rejections from './rejections.json';
 import routing from './routing.json';
+import replays from './replays.json';
 import shell from './shell.json';
 import sources from './sources.json';
 import teams from './teams.json';
@@ -38,6 +39,7 @@ export default {
   providers,
   rejections,
   routing,
+  replays,
   shell,
   sources,
   teams,

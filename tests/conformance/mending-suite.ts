@@ -24,7 +24,7 @@ export function mendingSuite({ api, connected, started }) {
 
   test('a replay shows its count first, and then attempts each delivery once', async ({ expect }) => {
     const { endpoint, receiver, ids, filter } = await afterOutage(520);
-    expect(await api().post('/replays/preview', { action: 'retry', filter })).toEqual({ total: 520 });
+    expect(await api().post('/replays/preview', { action: 'retry', filter })).toEqual({ total: 520, isExact: true });
     expect(receiver.requests).toEqual([]);
 
     receiver.answer = 200;

@@ -25,9 +25,13 @@ test('the demo shows every kind of traffic, and Ctrl+C leaves nothing behind', a
   shown['/deliveries'] = [{ status: 'succeeded' }, { status: 'retrying', lastStatusCode: 503 }];
   for (const [list, items] of Object.entries(shown)) {
     await expect
-      .poll(() => api.all(list))
+      .poll(() => api.get(`${list}?limit=250`).then(({ data }) => data))
       .toEqual(expect.arrayContaining(items.map((item) => expect.objectContaining(item))));
   }
+
+  expect(
+    (await api.get('/stats/traffic?period=month')).buckets.every(({ delivered }, day) => delivered > 0 || day === 29),
+  ).toBe(true);
 
   expect((await demo.stop('SIGINT')).code).toBe(0);
   expect((await readdir(TMPDIR)).filter((name) => name.startsWith('relevo'))).toEqual([]);

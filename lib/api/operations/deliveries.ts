@@ -2,7 +2,9 @@ import { deliveryDetailSchema, deliverySchema } from '../../deliveries/delivery'
 import { getDelivery } from '../../deliveries/get-delivery';
 import { listDeliveries, listDeliveriesInput } from '../../deliveries/list-deliveries';
 import { resendDelivery, retryDelivery } from '../../deliveries/retry-delivery';
-import { pageSchema } from '../../platform/paging';
+import { logPageSchema } from '../../events/read-log';
+import { exportDeliveries, exportDeliveriesInput } from '../../exports/export-deliveries';
+import { downloadFile } from '../download';
 import { operation, type Operation } from '../operation';
 
 export const deliveryOperations: Operation[] = [
@@ -12,8 +14,16 @@ export const deliveryOperations: Operation[] = [
     method: 'GET',
     path: '/deliveries',
     input: listDeliveriesInput,
-    output: pageSchema(deliverySchema),
+    output: logPageSchema(deliverySchema),
     run: ({ tenant, input }) => listDeliveries(tenant, input),
+  }),
+  operation({
+    name: 'exportDeliveries',
+    summary: 'Download all the deliveries that match a filter, as CSV or as JSON Lines with bodies',
+    method: 'GET',
+    path: '/deliveries/export',
+    input: exportDeliveriesInput,
+    run: ({ tenant, input }) => downloadFile(exportDeliveries(tenant, input)),
   }),
   operation({
     name: 'getDelivery',

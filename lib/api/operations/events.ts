@@ -3,9 +3,10 @@ import { releaseEvent, sendEventInput, sendEvent } from '../../deliveries/releas
 import { eventDetailSchema, eventSchema } from '../../events/event';
 import { getEvent, getEventBody } from '../../events/get-event';
 import { listEvents, listEventsInput } from '../../events/list-events';
-import { pageSchema } from '../../platform/paging';
 import { deleteEvent } from '../../retention/delete-event';
-import { download } from '../download';
+import { logPageSchema } from '../../events/read-log';
+import { exportEvents, exportEventsInput } from '../../exports/export-events';
+import { download, downloadFile } from '../download';
 import { operation, type Operation } from '../operation';
 
 export const eventOperations: Operation[] = [
@@ -15,8 +16,16 @@ export const eventOperations: Operation[] = [
     method: 'GET',
     path: '/events',
     input: listEventsInput,
-    output: pageSchema(eventSchema),
+    output: logPageSchema(eventSchema),
     run: ({ tenant, input }) => listEvents(tenant, input),
+  }),
+  operation({
+    name: 'exportEvents',
+    summary: 'Download all the events that match a filter, as CSV or as JSON Lines with bodies',
+    method: 'GET',
+    path: '/events/export',
+    input: exportEventsInput,
+    run: ({ tenant, input }) => downloadFile(exportEvents(tenant, input)),
   }),
   operation({
     name: 'getEvent',

@@ -23,7 +23,10 @@ export const replayOperations: Operation[] = [
     method: 'POST',
     path: '/replays/preview',
     input: replayInput,
-    output: z.object({ total: z.int() }),
+    output: z.object({
+      total: z.int(),
+      isExact: z.boolean().describe('False if there was too much to look through: there may be more.'),
+    }),
     run: ({ tenant, input }) => previewReplay(tenant, input),
   }),
   operation({

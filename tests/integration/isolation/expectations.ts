@@ -39,7 +39,7 @@ export const PERSONAL = [
 ];
 
 /** Not a GET, but changes nothing. */
-export const READS = ['previewReplay', 'countEndpointReplay', 'suggestRouting', 'previewRouting'];
+export const READS = ['previewReplay', 'countEndpointReplay', 'suggestRouting', 'previewRouting', 'summarizeRow'];
 
 /** Changes whose least role is not `member`. */
 export const LEAST_ROLE = {
@@ -68,6 +68,9 @@ export const commonFields = ({ has, receiverUrl }) => ({
 /** What else a call needs to succeed. `id` is otherwise that of the noun in its path or name. */
 export const specialFields = ({ has, mark, receiverUrl }) => ({
   updateSource: { toleranceSeconds: 300 },
+  summarizeRow: { id: has.delivery.id },
+  previewReplay: { id: '', kind: 'retry' },
+  startReplay: { id: '', kind: 'retry' },
   setTimePath: { id: has.source.id, timePath: 'created_at' },
   setSourceSecret: { secret: 'issued-by-omnibuy' },
   replaceRelayUrl: { id: has.source.id },

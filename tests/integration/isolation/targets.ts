@@ -39,7 +39,9 @@ function pageTargets() {
       fields: (workspace) => idInPath(name, workspace),
       foreignFields: () => [],
       async send({ browser }, { id }) {
-        const answer = await browser.request(name.replace('[id]', id).replace(/\[.*?\]/g, 'x'), { method });
+        const path = name.replace('[id]', id).replace(/\[.*?\]/g, 'x');
+        // Only this format has the headers.
+        const answer = await browser.request(path.replace(/\/export$/, '$&?format=jsonl'), { method });
         // A page that has begun to stream reports a failure in its body.
         const digest = answer.text.match(/data-dgst="([^"]*)"/)?.[1];
         const status = digest?.endsWith(';404') ? 404 : digest ? 500 : answer.status;

@@ -11,6 +11,7 @@ import { HealthCard } from '@/components/endpoints/health-card';
 import { ReceiverSamples } from '@/components/endpoints/receiver-samples';
 import { RecentAttempts } from '@/components/endpoints/recent-attempts';
 import { UnroutedNotices } from '@/components/events/unrouted-notices';
+import { TrafficCharts } from '@/components/overview/traffic-charts';
 import { OverlapNote, RotateDialog } from '@/components/secrets/rotation';
 import { DeleteCard } from '@/components/shell/delete-card';
 import { Page, titleOf } from '@/components/shell/page';
@@ -33,11 +34,11 @@ import { getEndpointHealth } from '@/lib/stats/endpoint-health';
 export const generateMetadata = titleOf('endpoints');
 
 export default async function EndpointPage(props: IdProps & QueryProps): Promise<ReactNode> {
-  const [t, endpoint, health, { sample }] = await Promise.all([
+  const [t, endpoint, health, { sample, period }] = await Promise.all([
     getTranslations(),
     loadById(props, getEndpoint),
     loadById(props, getEndpointHealth),
-    readQuery(props, 'sample'),
+    readQuery(props, 'sample', 'period'),
   ]);
   const { id, name, url, sourceIds, pausedAt, previousSecretExpiresAt } = endpoint;
   return (
@@ -68,6 +69,7 @@ export default async function EndpointPage(props: IdProps & QueryProps): Promise
       <UnroutedNotices sourceIds={sourceIds} />
       <TroubleNotice status="failed" endpointId={id} />
       <HealthCard endpoint={endpoint} health={health} />
+      <TrafficCharts path={`/endpoints/${id}`} endpointId={id} period={period} />
       <RecentDeliveries endpointId={id} />
       <RecentAttempts id={id} />
       <div id="settings" className="scroll-mt-20">

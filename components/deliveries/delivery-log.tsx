@@ -1,0 +1,41 @@
+import type { ReactNode } from 'react';
+import { withJustRetried } from '@/lib/dashboard/just-retried';
+import { isNarrowed } from '@/lib/dashboard/query';
+import type { DeliveryStatus } from '@/lib/deliveries/delivery';
+import { DELIVERY_LOG } from '@/lib/deliveries/list-deliveries';
+import { LiveLog, type LogPageProps } from '../logs/live-log';
+import type { ReplayKind } from '../replays/replay-dialog';
+import { useDeliveryColumns } from './delivery-table';
+import { RefreshWhilePending } from './progress';
+
+const REPLAYS: Record<DeliveryStatus | 'any', ReplayKind[]> = {
+  any: ['retry', 'cancel', 'dismiss'],
+  pending: ['cancel'],
+  retrying: ['retry', 'cancel'],
+  succeeded: ['resend'],
+  failed: ['retry', 'dismiss'],
+  cancelled: ['retry'],
+};
+
+export function DeliveryLog(props: LogPageProps): ReactNode {
+  return (
+    <LiveLog
+      {...props}
+      of="deliveries"
+      log={DELIVERY_LOG}
+      columns={useDeliveryColumns()}
+      describe={({ eventId, externalId, status, attemptCount }) => ({
+        eventId,
+        name: externalId,
+        version: status + attemptCount,
+      })}
+      replays={REPLAYS}
+      amend={async (list, { status, endpointId, ...others }, cursor) =>
+        (status === 'failed' || status === 'retrying') && !isNarrowed(others)
+          ? withJustRetried(list, { endpointId, cursor })
+          : list
+      }
+      beside={(deliveries) => <RefreshWhilePending deliveries={deliveries} />}
+    />
+  );
+}

@@ -1,0 +1,161 @@
+import { useFormatter, useTranslations } from 'next-intl';
+import { getTimeZone } from 'next-intl/server';
+import type { ReactNode } from 'react';
+import { currentTenant } from '@/lib/auth/current-viewer';
+import { withQuery } from '@/lib/dashboard/query';
+import { PERIODS, readTraffic, type Figures, type Period, type Traffic } from '@/lib/stats/traffic';
+import { Card } from '../ui/card';
+import { useAmount } from '../ui/format';
+import { Link } from '../ui/link';
+import { Tabs } from '../ui/tabs';
+import { BarChart } from './bar-chart';
+
+const PLAIN = 'fill-muted/55';
+const POOR_SUCCESS_RATE = 0.9;
+
+/** Each figure, with the log that has its rows. A rate or a mean leads to the failed attempts, if there were any. */
+const SERIES = {
+  received: { path: '/events', query: {}, colour: PLAIN },
+  delivered: { path: '/deliveries', query: { attempt: 'succeeded' }, colour: PLAIN },
+  successRate: { colour: PLAIN },
+  retrying: { path: '/deliveries', query: { attempt: 'failed' }, colour: 'fill-warning/80' },
+  failed: { path: '/failed', query: { attempt: 'failed' }, colour: 'fill-danger/90' },
+  averageMs: { colour: PLAIN },
+};
+type Name = keyof typeof SERIES;
+const NAMES = Object.keys(SERIES) as Name[];
+
+const DAY_AND_TIME = { month: 'short', day: 'numeric', hour: 'numeric', minute: '2-digit' } as const;
+
+type ChartsProps = { path: string; endpointId?: string };
+
+function Charts({
+  traffic: { total, buckets },
+  period,
+  path,
+  endpointId,
+}: ChartsProps & { traffic: Traffic; period: Period }): ReactNode {
+  const t = useTranslations('overview.charts');
+  const format = useFormatter();
+  const duration = useAmount('milliseconds');
+  const spans = buckets.map(({ from, to }) => format.dateTimeRange(from, to, DAY_AND_TIME));
+
+  function written(name: Name, value: number | null): string {
+    if (value === null) return '–';
+    if (name === 'averageMs') return duration(Math.round(value));
+    // Rounded down, so that only no failure at all reads 100%.
+    return name === 'successRate'
+      ? format.number(Math.floor(value * 1000) / 1000, { style: 'percent', maximumFractionDigits: 1 })
+      : format.number(value);
+  }
+
+  function linkTo(name: Name, figures: Figures): string {
+    const hasTrouble = figures.retrying + figures.failed > 0;
+    const { path, query } =
+      SERIES[name === 'successRate' || name === 'averageMs' ? (hasTrouble ? 'retrying' : 'delivered') : name];
+    return withQuery(path, { ...query, endpointId, from: figures.from.toISOString(), to: figures.to.toISOString() });
+  }
+
+  function chart(name: Name): ReactNode {
+    const isRate = name === 'successRate';
+    const isCount = !isRate && name !== 'averageMs';
+    const peak = Math.max(...buckets.map((bucket) => bucket[name] ?? 0));
+    const bars = buckets.map((bucket, index) => ({
+      value: isCount ? bucket[name] || null : bucket[name],
+      title: `${spans[index]}: ${written(name, bucket[name])}`,
+      href: linkTo(name, bucket),
+      colour: (isRate && (bucket.successRate ?? 1) < POOR_SUCCESS_RATE ? SERIES.retrying : SERIES[name]).colour,
+    }));
+    const isEmpty = bars.every(({ value }) => value === null);
+    return (
+      <div key={name} className="grid grid-cols-1 content-between gap-2 bg-surface p-4 sm:px-5">
+        <Link href={linkTo(name, total)} className="group rounded">
+          <span className="block text-code text-muted group-hover:underline">{t(`names.${name}`)}</span>
+          <span className="text-2xl font-semibold tabular-nums">{written(name, total[name])}</span>{' '}
+          <span className="text-xs text-muted max-sm:block">{t(`notes.${name}`)}</span>
+        </Link>
+        <div>
+          <p className="h-5 text-right text-xs text-muted">
+            {isEmpty ? t('empty') : !isRate && t('peak', { value: written(name, peak) })}
+          </p>
+          <BarChart bars={bars} top={isRate ? 1 : peak} />
+          <p aria-hidden className="mt-1 flex justify-between text-xs text-muted">
+            <span>
+              {format.dateTime(
+                total.from,
+                period === 'hour' || period === 'day' ? { timeStyle: 'short' } : { month: 'short', day: 'numeric' },
+              )}
+            </span>
+            {t('now')}
+          </p>
+        </div>
+      </div>
+    );
+  }
+
+  const tabs = PERIODS.map((other) => ({
+    href: withQuery(path, { period: other }),
+    label: t(`periods.${other}`),
+    isCurrent: other === period,
+  }));
+  const rows = buckets
+    .map((bucket, index) => ({ bucket, span: spans[index] }))
+    .filter(({ bucket }) => bucket.received > 0 || bucket.successRate !== null);
+  return (
+    <Card flush title={t('title')} actions={<Tabs label={t('period')} tabs={tabs} />}>
+      <div className="grid grid-cols-2 gap-px bg-line md:grid-cols-3">{NAMES.map(chart)}</div>
+      {rows.length > 0 && (
+        <details className="border-t text-code">
+          <summary className="px-4 py-2.5 text-muted hover:text-ink focus-visible:-outline-offset-2 sm:px-5">
+            {t('table')}
+          </summary>
+          <div className="overflow-x-auto">
+            <table className="w-full text-right whitespace-nowrap tabular-nums [&_td]:px-4 [&_th]:px-4 [&_th]:py-1.5 [&_th]:font-normal [&_th:first-child]:text-left [&_tr]:border-t">
+              <thead className="bg-canvas text-xs text-muted">
+                <tr>
+                  {[t('time'), ...NAMES.map((name) => t(`names.${name}`))].map((header) => (
+                    <th key={header} scope="col">
+                      {header}
+                    </th>
+                  ))}
+                </tr>
+              </thead>
+              <tbody>
+                {rows.reverse().map(({ bucket, span }) => (
+                  <tr key={bucket.from.getTime()}>
+                    <th scope="row">{span}</th>
+                    {NAMES.map((name) => (
+                      <td key={name}>
+                        {bucket[name] ? (
+                          <a href={linkTo(name, bucket)} className="hover:underline">
+                            {written(name, bucket[name])}
+                          </a>
+                        ) : (
+                          written(name, bucket[name])
+                        )}
+                      </td>
+                    ))}
+                  </tr>
+                ))}
+              </tbody>
+            </table>
+          </div>
+        </details>
+      )}
+    </Card>
+  );
+}
+
+/** The workspace's traffic, or one endpoint's. `period` is the parameter of that name in the address of the page at `path`. */
+export async function TrafficCharts({
+  period: asked,
+  ...props
+}: ChartsProps & { period?: string }): Promise<ReactNode> {
+  const period = PERIODS.find((name) => name === asked?.toLowerCase()) ?? 'day';
+  const traffic = await readTraffic(await currentTenant(), {
+    period,
+    endpointId: props.endpointId,
+    timeZone: await getTimeZone(),
+  });
+  return <Charts {...props} traffic={traffic} period={period} />;
+}

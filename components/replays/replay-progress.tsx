@@ -1,0 +1,82 @@
+import { useTranslations } from 'next-intl';
+import type { ReactNode } from 'react';
+import { cancelReplayAction } from '@/lib/actions/replays';
+import { allEndpoints, replaysUnderWay } from '@/lib/dashboard/workspace';
+import type { Endpoint } from '@/lib/endpoints/endpoint';
+import type { Replay } from '@/lib/replays/replay';
+import { ActionButton } from '../ui/form';
+import { Refresh } from '../ui/refresh';
+
+export function ReplayName({ replay, endpoints }: { replay: Replay; endpoints: Endpoint[] }): ReactNode {
+  const t = useTranslations('replays');
+  const endpoint = endpoints.find(({ id }) => id === replay.endpointId);
+  return (
+    <>
+      <span className="block font-medium">{t(`action.${replay.action}`)}</span>
+      {endpoint && <span className="block truncate text-xs text-muted">{endpoint.name ?? endpoint.url}</span>}
+      {endpoint?.pausedAt && replay.status === 'running' && (
+        <span className="block text-xs text-warning">{t('waitsForResume')}</span>
+      )}
+    </>
+  );
+}
+
+export function ReplayProgress({ replay: { action, done, total } }: { replay: Replay }): ReactNode {
+  const t = useTranslations('replays');
+  return (
+    <div className="flex items-center gap-3">
+      <progress
+        aria-label={t(`action.${action}`)}
+        value={done}
+        max={Math.max(total, 1)}
+        className="h-1.5 min-w-16 flex-1 appearance-none overflow-hidden rounded-full bg-line [&::-moz-progress-bar]:bg-ink [&::-webkit-progress-bar]:bg-line [&::-webkit-progress-value]:bg-ink"
+      />
+      <span className="min-w-24 text-code whitespace-nowrap text-muted tabular-nums">
+        {t('progress', { done, total })}
+      </span>
+    </div>
+  );
+}
+
+export function StopButton({ replay: { id, status } }: { replay: Replay }): ReactNode {
+  const t = useTranslations('replays');
+  return (
+    status === 'running' && (
+      <ActionButton action={cancelReplayAction} values={{ id }} size="sm">
+        {t('cancel')}
+      </ActionButton>
+    )
+  );
+}
+
+/** Every second, unless all wait for a paused endpoint. */
+export function RefreshWhileRunning({ replays, endpoints }: { replays: Replay[]; endpoints: Endpoint[] }): ReactNode {
+  const isMoving = ({ status, endpointId }: Replay): boolean =>
+    status === 'running' && !endpoints.find(({ id }) => id === endpointId)?.pausedAt;
+  return replays.some(isMoving) && <Refresh seconds={1} />;
+}
+
+/** Above a log, a recovery that came and went by itself would move the rows. */
+export async function RunningReplays({ isAboveLog }: { isAboveLog?: boolean }): Promise<ReactNode> {
+  const [running, endpoints] = await Promise.all([replaysUnderWay(), allEndpoints()]);
+  const replays = running.filter(({ action }) => !isAboveLog || action !== 'recover');
+  return (
+    <>
+      {replays.map((replay) => (
+        <div
+          key={replay.id}
+          className="flex flex-wrap items-center gap-x-5 gap-y-2 rounded-xl border bg-surface px-4 py-3 shadow-xs"
+        >
+          <div className="min-w-0 flex-1 basis-52">
+            <ReplayName replay={replay} endpoints={endpoints} />
+          </div>
+          <div className="flex-2 basis-48">
+            <ReplayProgress replay={replay} />
+          </div>
+          <StopButton replay={replay} />
+        </div>
+      ))}
+      <RefreshWhileRunning replays={replays} endpoints={endpoints} />
+    </>
+  );
+}

@@ -1,0 +1,15 @@
+import type { z } from 'zod';
+import { eventSchema } from '../events/event';
+import { eventFilterSchema } from '../events/event-filter';
+import { EVENT_LOG } from '../events/list-events';
+import { parseInput } from '../platform/input';
+import type { Tenant } from '../tenancy/tenant';
+import { exportLog, formatField, type ExportFile } from './export-log';
+
+export const exportEventsInput = eventFilterSchema.extend(formatField);
+
+export async function exportEvents(tenant: Tenant, input: z.input<typeof exportEventsInput>): Promise<ExportFile> {
+  const { format, ...filter } = parseInput(exportEventsInput, input);
+  const columns = eventSchema.keyof().options;
+  return exportLog(tenant, { name: 'events', log: EVENT_LOG, columns, eventIdOf: ({ id }) => id }, filter, format);
+}

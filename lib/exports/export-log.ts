@@ -1,0 +1,49 @@
+import { readLog, type Log } from '../events/read-log';
+import { oneOf } from '../platform/input';
+import type { Tenant } from '../tenancy/tenant';
+import { BYTE_ORDER_MARK, csvLine, type Cell } from './csv';
+import { linesWithBodies } from './json-lines';
+
+const PAGE_SIZE = 1000;
+
+export const EXPORT_FORMATS = ['csv', 'jsonl'] as const;
+export const formatField = {
+  format: oneOf(EXPORT_FORMATS).default('csv').describe('jsonl has the headers and bodies too.'),
+};
+
+export type ExportFile = { name: string; content: ReadableStream<Uint8Array> };
+
+type Export<Filter, Item> = {
+  name: string;
+  log: Log<Filter, Item>;
+  columns: (keyof Item & string)[];
+  eventIdOf: (item: Item) => string;
+};
+
+/** All that matches, newest first. A page is read only when the one before has been taken. */
+export function exportLog<Filter extends { q?: string }, Item extends { id: string } & Record<keyof Item, Cell>>(
+  tenant: Tenant,
+  { name, log, columns, eventIdOf }: Export<Filter, Item>,
+  filter: Filter,
+  format: (typeof EXPORT_FORMATS)[number],
+): ExportFile {
+  async function* text(): AsyncGenerator<string> {
+    if (format === 'csv') yield BYTE_ORDER_MARK + csvLine(columns);
+    let cursor: string | undefined;
+    do {
+      const { data, nextCursor } = await readLog(tenant, log, filter, { cursor, limit: PAGE_SIZE });
+      if (format === 'csv') yield data.map((item) => csvLine(columns.map((column) => item[column]))).join('');
+      else yield* linesWithBodies(tenant, data, data.map(eventIdOf));
+      cursor = nextCursor ?? undefined;
+    } while (cursor);
+  }
+  const pieces = text();
+  const content = new ReadableStream<Uint8Array>({
+    async pull(controller) {
+      const { done, value } = await pieces.next();
+      if (done) controller.close();
+      else controller.enqueue(Buffer.from(value));
+    },
+  });
+  return { name: `relevo-${name}-${new Date().toISOString().slice(0, 10)}.${format}`, content };
+}

@@ -1,0 +1,71 @@
+import { readdirSync } from 'node:fs';
+import axe from 'axe-core';
+import { order, sendWebhook } from '../support/omnibuy';
+import { button, expect, test } from './fixtures';
+
+/** Every page of the app, as a path such as /events/[id]. */
+const SCREENS = readdirSync('app', { recursive: true })
+  .filter((file) => /(^|\/)page\.tsx$/.test(file))
+  .map((file) => ({
+    path: `/${file}`.replace(/\/\([^)]+\)|\/page\.tsx/g, '') || '/',
+    isSignedIn: file.startsWith('(dashboard)'),
+  }));
+
+async function seriousFindings(page, screen) {
+  const findings = [];
+  await page.evaluate(axe.source);
+  for (const colorScheme of ['light', 'dark']) {
+    await page.emulateMedia({ colorScheme });
+    const { violations } = await page.evaluate((isFirst) => {
+      document.getAnimations().forEach((animation) => animation.cancel());
+      // Only colours differ between the themes.
+      return window.axe.run({
+        resultTypes: ['violations'],
+        preload: false,
+        ...(!isFirst && { runOnly: ['color-contrast', 'link-in-text-block'] }),
+      });
+    }, colorScheme === 'light');
+    for (const { id, impact, nodes } of violations) {
+      if (impact === 'serious' || impact === 'critical')
+        findings.push(`${screen}, ${colorScheme}: ${id} at ${nodes[0].html}`);
+    }
+  }
+  return findings;
+}
+
+test('no screen has a serious accessibility fault, in either theme', async ({ page, api, receiver }) => {
+  test.slow();
+  receiver.answer = 502;
+  const { source, endpoint } = await api.connect(receiver.url);
+  const event = await sendWebhook(source);
+  await sendWebhook(source, order({ timestamp: 1 }));
+  await sendWebhook({ ...source, secret: 'wrong' });
+  await api.deliveryOnce(event.id, 'failed');
+  await api.post('/replays', { action: 'retry' });
+  const [rejection] = await api.all('/rejections');
+  // A page about something else is seen as it is for an unknown id.
+  const ids = { sources: source.id, endpoints: endpoint.id, events: event.id, rejections: rejection.id };
+
+  const findings = [];
+  async function visit({ path }) {
+    await page.goto(path.replace(/\[[^\]]+\]+/g, ids[path.split('/')[1]] ?? 'unknown'));
+    await expect(page.getByRole('heading').first()).toBeVisible();
+    findings.push(...(await seriousFindings(page, path)));
+  }
+  for (const screen of SCREENS.filter(({ isSignedIn }) => isSignedIn)) await visit(screen);
+
+  await page.goto('/deliveries?statusCode=502', { waitUntil: 'networkidle' });
+  // A key does nothing until the page's scripts have started.
+  await expect.poll(() => page.keyboard.press('j').then(() => button(page, 'Close').count())).toBe(1);
+  await expect(page.getByRole('region', { name: 'Details' })).toContainText('Body');
+  findings.push(...(await seriousFindings(page, 'the side panel')));
+  await button(page, 'Retry…').click();
+  await expect(button(page, 'Retry deliveries')).toBeVisible();
+  findings.push(...(await seriousFindings(page, 'a dialog')));
+
+  await page.goto('about:blank');
+  await page.context().clearCookies();
+  for (const screen of SCREENS.filter(({ isSignedIn }) => !isSignedIn)) await visit(screen);
+  expect(SCREENS.map(({ path }) => path)).toEqual(expect.arrayContaining(['/', '/overview', '/events/[id]']));
+  expect(findings).toEqual([]);
+});

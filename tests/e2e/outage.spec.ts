@@ -1,0 +1,82 @@
+import { readFile } from 'node:fs/promises';
+import { order, sendWebhook } from '../support/omnibuy';
+import { button, expect, section, test } from './fixtures';
+
+test("a night's outage is ended from the overview in two clicks", async ({ page, api, receiver }) => {
+  const causes = [502, 502, 503];
+  receiver.answer = ({ body }) => causes[JSON.parse(body).number % 3];
+  const { source } = await api.connect(receiver.url);
+  const sent = await Promise.all(Array.from({ length: 60 }, (_, number) => sendWebhook(source, order({ number }))));
+  await expect.poll(() => api.all('/deliveries?status=failed')).toHaveLength(60);
+  receiver.answer = 200;
+  receiver.requests.length = 0;
+
+  await page.goto('/overview', { waitUntil: 'networkidle' });
+  await expect(page.getByRole('group', { name: `60 deliveries have not reached ${receiver.url}` })).toBeVisible();
+  await expect(page.getByRole('region', { name: receiver.url }).getByRole('listitem')).toContainText([
+    /answered 502 since .+40 failed/,
+    /answered 503 since .+20 failed/,
+  ]);
+
+  await button(page, 'Retry all').click();
+  await expect(page.getByText('60 deliveries will be retried')).toBeVisible();
+  await button(page, 'Retry deliveries').click();
+
+  await expect(page.getByText('Every event has been delivered')).toBeVisible();
+  await expect(section(page, 'Failed')).toHaveText('Failed');
+  expect(receiver.requests.map(({ headers }) => headers['webhook-id']).sort()).toEqual(sent.map(({ id }) => id).sort());
+
+  await page.getByRole('link', { name: 'Delivered 60' }).click();
+  await expect(page.locator('tbody tr').first()).toContainText('Succeeded');
+  await section(page, 'Replays').click();
+  await expect(page.getByRole('row', { name: 'Retry deliveries' })).toContainText(/Done.*60 of 60/);
+});
+
+test.describe('in Bogotá', () => {
+  test.use({ timezoneId: 'America/Bogota' });
+
+  test('a log holds new rows back, is browsed by keyboard, and acts on a selection', async ({ page, api }) => {
+    const { source } = await api.connect();
+    for (const id of ['first', 'second', 'third']) await sendWebhook(source, order({ id }));
+    const rows = page.locator('tbody tr');
+    const panel = page.getByRole('region', { name: 'Details' });
+    await page.goto('/events', { waitUntil: 'networkidle' });
+
+    await sendWebhook(source, order({ id: 'late' }));
+    await expect(page).toHaveURL(/top=evt_/);
+    for (const key of ['j', 'ArrowDown', 'j', 'k', 'x']) await page.keyboard.press(key);
+    await expect(panel).toContainText('"id": "second"');
+    await expect(rows).toContainText(['third', 'second', 'first']);
+    await expect(rows).toHaveCount(3);
+    await page.keyboard.press('Escape');
+    await expect(panel).toBeHidden();
+    await button(page, '1 new').click();
+    await expect(rows.first()).toContainText('late');
+
+    await button(page, 'Discard…').click();
+    await expect(page.getByText('1 event will be discarded')).toBeVisible();
+    await button(page, 'Discard events').click();
+    await expect.poll(() => api.all('/events?status=cancelled')).toMatchObject([{ externalId: 'second' }]);
+
+    await button(page, 'More filters').click();
+    await page.getByLabel('From (America/Bogota)').fill('2020-03-01T08:30');
+    await page.getByLabel('Search').fill(' THIRD ');
+    await page.getByLabel('Search').press('Enter');
+    await expect(page).toHaveURL(/from=2020-03-01T13%3A30/);
+    await expect(rows).toHaveCount(1);
+    await expect(page.getByLabel('From (America/Bogota)')).toHaveValue('2020-03-01T08:30');
+
+    const [download] = await Promise.all([
+      page.waitForEvent('download'),
+      page.getByRole('link', { name: 'as CSV' }).click(),
+    ]);
+    expect((await readFile(await download.path(), 'utf8')).trim().split('\n')).toEqual([
+      expect.stringContaining('externalId'),
+      expect.stringContaining('third'),
+    ]);
+
+    await page.keyboard.press('j');
+    await page.keyboard.press('Enter');
+    await expect(page).toHaveURL(/events\/evt_/);
+  });
+});

@@ -1,0 +1,180 @@
+import { beforeAll, describe, expect, test } from 'vitest';
+import { seedHistory } from '../../bench/support/history';
+import { addressOf, query } from '../support/database';
+import { receiverForTest, useRelevo } from '../support/fixtures';
+import { order, sendWebhook } from '../support/omnibuy';
+
+// Bodies large enough that one search cannot read them all.
+const HISTORY = { events: 3000, failed: 120, days: 20, bodySize: 30_000 };
+const context = useRelevo({ env: { RELEVO_RETRY_SCHEDULE: '1h' } });
+let api, endpoints;
+
+const externalIds = (items) => items.map(({ externalId }) => externalId);
+const finished = ({ id }) => expect.poll(async () => (await api.get(`/replays/${id}`)).status).toBe('done');
+
+beforeAll(async () => {
+  api = context.api;
+  const connection = await api.connect('http://127.0.0.1/a', 'http://127.0.0.1/b');
+  endpoints = connection.endpoints.map(({ id }) => id);
+  for (const id of endpoints) await api.post(`/endpoints/${id}/pause`);
+  const address = await addressOf(context.relevo.database);
+  await seedHistory(address, {
+    workspaceId: api.workspaceId,
+    sourceId: connection.source.id,
+    endpointIds: endpoints,
+    ...HISTORY,
+    bodySize: 0,
+  });
+  // The size is what a search is charged for.
+  await query(address, `UPDATE events SET size = ${HISTORY.bodySize}`);
+  await context.relevo.stop();
+  await context.relevo.start();
+});
+
+describe('a long log', () => {
+  test('a search says how far it got, and goes on from there to the oldest event', async () => {
+    const first = await api.get('/events?q=ORDER-2-a');
+    expect(first).toEqual({ data: [], nextCursor: expect.any(String), searchedBackTo: expect.any(String) });
+    const [next] = (await api.get(`/events?limit=1&cursor=${first.nextCursor}`)).data;
+    expect(next.receivedAt <= first.searchedBackTo).toBe(true);
+
+    expect(await api.get(`/events?q=ORDER-2-a&cursor=${first.nextCursor}`)).toMatchObject({
+      data: [{ externalId: 'shop_2' }],
+      nextCursor: null,
+      searchedBackTo: null,
+    });
+    expect(externalIds(await api.all('/deliveries?q=order-2-a'))).toEqual(['shop_2', 'shop_2']);
+  });
+
+  test('any id finds the oldest event at once, in any letter case', async () => {
+    const [delivery] = (await api.get('/deliveries?q=SHOP_1&limit=2')).data;
+    expect(delivery.externalId).toBe('shop_1');
+    for (const id of [delivery.eventId, delivery.id.toUpperCase()]) {
+      expect(await api.get(`/events?q=${id}`)).toMatchObject({ data: [{ id: delivery.eventId }], nextCursor: null });
+    }
+    expect((await api.get(`/deliveries?q=${delivery.id}`)).data).toEqual([delivery]);
+    expect((await api.get(`/deliveries?q=${delivery.eventId}`)).data).toHaveLength(2);
+    expect((await api.get(`/events?q=${delivery.eventId}&status=failed`)).data).toEqual([]);
+  });
+
+  test("the event that has a provider's id comes first, and then each that mentions it, once", async () => {
+    expect(externalIds((await api.get('/events?q=shop_29&limit=1')).data)).toEqual(['shop_29']);
+    const found = externalIds(await api.all('/events?q=shop_29'));
+    expect([found.length, new Set(found).size]).toEqual([111, 111]);
+  });
+
+  test.each([
+    ['/events?type=ORDER.PAID', 750],
+    ['/events?type=never', 0],
+    ['/events?statusCode=503&status=failed', 120],
+    ['/events?status=delivered&type=order.paid', 720],
+    ['/deliveries?type=order.paid&statusCode=503', 30],
+    ['/deliveries?attempt=failed&status=succeeded', 235],
+  ])('%s lists %i, each once', async (path, count) => {
+    const ids = (await api.all(path)).map(({ id }) => id);
+    expect(ids).toHaveLength(count);
+    expect(ids).toEqual([...new Set(ids)].sort().reverse());
+  });
+
+  test('the charts add up to the log, also once their minutes are merged into hours', async () => {
+    const address = await addressOf(context.relevo.database);
+    const minutes = `SELECT count(*)::int FROM endpoint_counts WHERE at <> date_trunc('hour', at) AND at < $1`;
+    await expect
+      .poll(() => query(address, minutes, [new Date(Date.now() - 4 * 3_600_000).toISOString()]))
+      .toEqual([{ count: 0 }]);
+
+    const { total, buckets } = await api.get('/stats/traffic?period=month&timeZone=America/Bogota');
+    expect(total).toMatchObject({
+      received: 3000,
+      delivered: 5880,
+      failed: 120,
+      retrying: 235 + 5 * 120,
+      successRate: 5880 / 6835,
+      slowestMs: 199,
+    });
+    const { from, to, received, delivered } = buckets[20];
+    expect(from).toMatch(/T05:00:00/);
+    expect(await api.all(`/events?from=${from}&to=${to}`)).toHaveLength(received);
+    expect(await api.all(`/deliveries?attempt=succeeded&from=${from}&to=${to}`)).toHaveLength(delivered);
+    expect((await api.get(`/stats/traffic?period=month&endpointId=${endpoints[0]}`)).total).toMatchObject({
+      delivered: 3000,
+      failed: 0,
+    });
+    expect((await api.call('GET', '/stats/traffic?timeZone=Mars')).status).toBe(422);
+  });
+
+  test('failures are grouped by endpoint and cause, with since when', async () => {
+    const [{ receivedAt }] = (await api.get('/events?q=shop_2881&limit=1')).data;
+    expect((await api.get('/stats/attention')).failures).toMatchObject([
+      { endpointId: endpoints[1], error: 'http_status', statusCode: 503, failed: 120, retrying: 0, since: receivedAt },
+    ]);
+  });
+
+  test('an export has every row, over many pages', async () => {
+    const lines = String(await api.get('/deliveries/export?type=order.created'))
+      .trimEnd()
+      .split('\r\n');
+    expect([lines.length, new Set(lines).size]).toEqual([3001, 3001]);
+    const events = String(await api.get('/events/export?format=jsonl&status=failed'))
+      .trimEnd()
+      .split('\n')
+      .map((line) => JSON.parse(line));
+    expect(events.map(({ body }) => JSON.parse(body).id)).toEqual(externalIds(await api.all('/events?status=failed')));
+  });
+
+  test('a replay by search goes through all that a count had no time for', async () => {
+    const request = { action: 'retry', filter: { status: 'succeeded', q: 'order-2-a' } };
+    expect(await api.post('/replays/preview', request)).toEqual({ total: 0, isExact: false });
+    const replay = await api.post('/replays', request);
+    await expect.poll(async () => (await api.get(`/replays/${replay.id}`)).total).toBe(2);
+    expect((await api.get('/deliveries?q=shop_2&limit=2')).data).toMatchObject(
+      Array(2).fill({ extraAttemptQueued: true }),
+    );
+    await api.post(`/replays/${replay.id}/cancel`);
+  });
+});
+
+test('an export keeps the exact bytes, and gives a spreadsheet nothing to run or round', async () => {
+  const { source } = await api.connect();
+  const bodies = [
+    Buffer.from('\uFEFF{"id":12345678901234567890,\r\n"a":"ñ"}'),
+    Buffer.from([0xff, 0, 0xfe]),
+    Buffer.from(order({ id: '=1+1', type: 'a,"b"' })),
+  ];
+  for (const body of bodies) await sendWebhook(source, body);
+  await sendWebhook(source, '{"id":12345678901234567891}');
+
+  const file = await api.call('GET', `/events/export?sourceId=${source.id}&format=JSONL`);
+  const lines = String(file.body)
+    .trimEnd()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+  expect(file.headers.get('content-disposition')).toMatch(/^attachment; filename="relevo-events-[\d-]+\.jsonl"/);
+  expect(
+    lines
+      .slice(1)
+      .map(({ body, bodyEncoding }) => Buffer.from(body, bodyEncoding))
+      .reverse(),
+  ).toEqual(bodies);
+
+  const csv = String(await api.get(`/events/export?sourceId=${source.id}`));
+  expect(csv).toContain(`"'=1+1","a,""b"""`);
+  expect(csv).toContain(`"'12345678901234567891"`);
+  expect((await api.call('GET', '/events/export?format=xlsx')).status).toBe(422);
+});
+
+test('events that arrived before an endpoint are released apart from those that its filter passed over', async () => {
+  const receiver = await receiverForTest();
+  const { source } = await api.connect();
+  await sendWebhook(source, order({ id: 'early' }));
+  await api.post('/endpoints', { url: receiver.url, sourceIds: [source.id], eventTypes: ['order.*'] });
+  await sendWebhook(source, order({ id: 'other', type: 'stock.low' }));
+
+  expect(externalIds(await api.all(`/events?sourceId=${source.id}&isFilteredOut=true`))).toEqual(['other']);
+  const replay = await api.post('/replays', {
+    action: 'release',
+    filter: { sourceId: source.id, status: 'unrouted', isFilteredOut: false },
+  });
+  await finished(replay);
+  expect([replay.total, receiver.requests.length]).toEqual([1, 1]);
+});

@@ -1,0 +1,152 @@
+import pg from 'pg';
+import { beforeAll, expect, test, vi } from 'vitest';
+import { claimDue } from '@/lib/deliveries/claim-due';
+import { countDeliveries, listDeliveries } from '@/lib/deliveries/list-deliveries';
+import { createEndpoint } from '@/lib/endpoints/create-endpoint';
+import { listEvents } from '@/lib/events/list-events';
+import { pool } from '@/lib/platform/database';
+import { createSource } from '@/lib/sources/create-source';
+import { readAttention } from '@/lib/stats/attention';
+import { firstRunProgress } from '@/lib/stats/first-run';
+import { mergeOldMinutes } from '@/lib/stats/merge-old-minutes';
+import { readTraffic } from '@/lib/stats/traffic';
+import { seedHistory } from '../../bench/support/history';
+import { useLibraryOnFakeClock } from '../support/in-process';
+
+const EVENTS = 14_000;
+const FAILED = 100;
+const LARGE = /^(events|payloads|deliveries|attempts|(source|endpoint)_counts)$/;
+const context = useLibraryOnFakeClock();
+let endpointId;
+
+beforeAll(async () => {
+  const { tenant } = context;
+  const source = await createSource(tenant, { name: 'Shop' });
+  endpointId = (await createEndpoint(tenant, { url: 'http://127.0.0.1/', sourceIds: [source.id] })).id;
+  const history = { events: EVENTS, failed: FAILED, days: 2, bodySize: 0 };
+  await seedHistory(pool().options, {
+    workspaceId: tenant.workspaceId,
+    sourceId: source.id,
+    endpointIds: [endpointId],
+    ...history,
+  });
+  while (await mergeOldMinutes());
+});
+
+function scansIn({ Plans = [], ...node }) {
+  const rows = (node['Actual Rows'] + (node['Rows Removed by Filter'] ?? 0)) * node['Actual Loops'];
+  const scan = { table: node['Relation Name'], type: node['Node Type'], index: node['Index Name'], rows };
+  return [...(LARGE.test(scan.table) && scan.type !== 'ModifyTable' ? [scan] : []), ...Plans.flatMap(scansIn)];
+}
+
+/** How each statement reads the large tables, with the planner's settings that go with it. */
+async function explain(statements) {
+  const client = await pool().connect();
+  const plans = [];
+  try {
+    await client.query('BEGIN');
+    for (const { text, values } of statements) {
+      if (/set_config|^(SET|PREPARE|DEALLOCATE)/.test(text)) await client.query(text);
+      else if (/^\s*(SELECT|WITH|EXECUTE)/.test(text)) {
+        const { rows } = await client.query(`EXPLAIN (ANALYZE, TIMING off, FORMAT JSON) ${text}`, values);
+        plans.push(scansIn(rows[0]['QUERY PLAN'][0].Plan));
+      }
+    }
+  } finally {
+    await client.query('ROLLBACK');
+    client.release();
+  }
+  return plans;
+}
+
+async function statementsOf(work) {
+  const spy = vi.spyOn(pg.Client.prototype, 'query');
+  await work();
+  const statements = spy.mock.calls.map(([given, values]) => ({
+    text: given.text ?? given,
+    values: given.values ?? values,
+  }));
+  spy.mockRestore();
+  return statements;
+}
+
+const plansOf = async (work) => explain(await statementsOf(work));
+const rowsRead = (scans) => scans.reduce((sum, { rows }) => sum + rows, 0);
+
+function expectOnlyIndexes(scans, index) {
+  expect(scans.filter(({ type }) => type === 'Seq Scan')).toEqual([]);
+  expect(scans.map((scan) => scan.index)).toContain(index);
+}
+
+const LISTS = {
+  events: [listEvents, 'events_routing_source_id_id_idx'],
+  deliveries: [listDeliveries, 'deliveries_status_endpoint_id_event_id_idx'],
+};
+
+test.each([
+  ['events', {}],
+  ['events', { status: 'held' }],
+  ['events', { q: 'shop_1400' }],
+  ['deliveries', {}],
+  ['deliveries', { status: 'cancelled' }],
+  ['deliveries', { status: 'failed', statusCode: 503 }],
+  ['deliveries', { to: new Date(Date.now() - 86_400_000).toISOString() }],
+])('a page of %s with %o reads little more than it shows', async (name, filter) => {
+  const [list, index] = LISTS[name];
+  const scans = (await plansOf(() => list(context.tenant, filter))).flat();
+  expectOnlyIndexes(scans, index);
+  expect(rowsRead(scans)).toBeLessThan(EVENTS / 4);
+});
+
+test.each([
+  ['events', { type: 'never' }],
+  ['deliveries', { statusCode: 418 }],
+])('looking through %s for %o goes in short steps, and stops', async (name, filter) => {
+  const [list, index] = LISTS[name];
+  const plans = await plansOf(async () =>
+    expect((await list(context.tenant, filter)).searchedBackTo).toBeInstanceOf(Date),
+  );
+  expectOnlyIndexes(plans.flat(), index);
+  expect(Math.max(...plans.map(rowsRead))).toBeLessThan(6000);
+});
+
+test('the charts read only totals', async () => {
+  const scans = (await plansOf(() => readTraffic(context.tenant, { period: 'month' }))).flat();
+  expect(scans.map(({ index }) => index)).toEqual(['source_counts_pkey', 'endpoint_counts_pkey']);
+  expect(rowsRead(scans)).toBeLessThan(600);
+});
+
+test('the overview and the sidebar read only what needs attention', async () => {
+  for (const read of [readAttention, (tenant) => countDeliveries(tenant, ['failed'])]) {
+    const scans = (await plansOf(() => read(context.tenant))).flat();
+    expect(scans.filter(({ type }) => type === 'Seq Scan')).toEqual([]);
+    expect(rowsRead(scans)).toBe(FAILED);
+  }
+  expect(rowsRead((await plansOf(() => firstRunProgress(context.tenant))).flat())).toBeLessThan(10);
+});
+
+test('a claim reads only the deliveries that it takes', async () => {
+  const { rows } = await pool().query(
+    `UPDATE deliveries SET status = 'retrying', due_at = last_attempt_at WHERE status = 'failed' RETURNING 1`,
+  );
+  expect(rows).toHaveLength(FAILED);
+  await claimDue([{ endpointId, workspaceId: context.tenant.workspaceId, room: 1 }], Date.now());
+
+  // The statement is taken from its function, and planned as it is there.
+  const [{ source, settings, types }] = (
+    await pool().query(
+      `SELECT prosrc AS source, proconfig AS settings, oidvectortypes(proargtypes) AS types FROM pg_proc WHERE proname LIKE 'claim_due_%'`,
+    )
+  ).rows;
+  const statement = source.slice(source.indexOf('WITH lane'), source.lastIndexOf('INTO answer'));
+  const texts = [
+    ...settings.map((setting) => `SET LOCAL ${setting}`),
+    `PREPARE claim (${types}) AS ${statement}`,
+    `EXECUTE claim ('{${endpointId}}', '{10}', ${Date.now()}, 'token', ${Date.now() + 30_000}, 10)`,
+    'DEALLOCATE claim',
+  ];
+  const [scans] = await explain(texts.map((text) => ({ text })));
+  expectOnlyIndexes(scans, 'deliveries_endpoint_id_due_at_idx');
+  expect(rowsRead(scans)).toBeGreaterThan(10);
+  expect(rowsRead(scans)).toBeLessThan(FAILED);
+});
