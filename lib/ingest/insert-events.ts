@@ -1,6 +1,7 @@
 import type { Lease } from '../deliveries/claim';
 import { weightOf } from '../deliveries/slots';
 import { routingOf } from '../endpoints/plan-deliveries';
+import type { Database } from '../platform/database';
 import { fromMs, hotStatement } from '../platform/hot-statement';
 import { settings } from '../platform/settings';
 import type { NewEvent } from './new-event';
@@ -63,7 +64,7 @@ const insert = hotStatement<{
 );
 
 /** Writes events, their bodies and their deliveries in one statement. */
-export async function insertEvents(batch: EventToInsert[], lease: Lease): Promise<InsertResult[]> {
+export async function insertEvents(batch: EventToInsert[], lease: Lease, tx?: Database): Promise<InsertResult[]> {
   const bytes: Buffer[] = [];
   let end = 1;
   const rows = batch.map(({ event, claimed }) => {
@@ -96,7 +97,7 @@ export async function insertEvents(batch: EventToInsert[], lease: Lease): Promis
     };
   });
   const sourceIds = [...new Set(rows.map(({ source }) => source))];
-  const { sources, skipped } = await insert(
+  const { sources, skipped } = await (tx ? insert.within(tx) : insert)(
     JSON.stringify(rows),
     Buffer.concat(bytes),
     sourceIds,

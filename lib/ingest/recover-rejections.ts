@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { db } from '../platform/database';
+import { db, type Database } from '../platform/database';
 import { found, Refusal } from '../platform/errors';
 import { messageOf } from '../providers/provider';
 import { providerOf } from '../providers/providers';
@@ -7,6 +7,7 @@ import { findSourceRow } from '../sources/source';
 import { audited, authorize } from '../tenancy/audited';
 import type { Tenant } from '../tenancy/tenant';
 import { acceptEvent } from './accept-event';
+import { commitAudited } from './commit-audited';
 import { newEvent } from './new-event';
 import { verify } from './verify';
 import { withCurrentRoute } from './with-current-route';
@@ -51,13 +52,15 @@ export async function sendRejectionOn(tenant: Tenant, id: string): Promise<{ eve
   if (rejection.trust !== 'signed') throw new Refusal(409, 'not_sendable');
 
   const message = messageOf(rejection);
+  const remove = (tx: Database): Promise<unknown> => tx.rejection.deleteMany({ where: { id } });
   const accepted = await withCurrentRoute(tenant, rejection.sourceId, (route) => {
     const facts = { ...providerOf(route).read(message, route), time: undefined };
     // Its id is taken. The digest makes a new one, which is the same however often the button is pressed.
     if (rejection.reason === 'duplicate_differs') facts.id = `${facts.id}#${hash('sha256', message.body).slice(0, 16)}`;
-    return acceptEvent(newEvent(route, message, facts, Date.now()));
+    const event = newEvent(route, message, facts, Date.now());
+    return acceptEvent(event, commitAudited(tenant, 'rejection.send', event.id, remove));
   });
-  await audited(tenant, 'rejection.send', accepted.id, (tx) => tx.rejection.deleteMany({ where: { id } }));
+  if (accepted.isDuplicate) await audited(tenant, 'rejection.send', accepted.id, remove);
   return { eventId: accepted.id };
 }
 

@@ -1,11 +1,13 @@
 import { findEndpointRow } from '../endpoints/endpoint';
+import { db } from '../platform/database';
 import { decrypt } from '../platform/encryption';
 import { Refusal } from '../platform/errors';
 import { newId } from '../platform/ids';
 import { providerOf, signed } from '../providers/providers';
-import { audited } from '../tenancy/audited';
+import { authorize } from '../tenancy/audited';
 import type { Tenant } from '../tenancy/tenant';
 import { acceptEvent } from './accept-event';
+import { commitAudited } from './commit-audited';
 import { newEvent } from './new-event';
 import { withCurrentRoute } from './with-current-route';
 
@@ -14,11 +16,9 @@ const TEST_TYPE = 'relevo.test';
 
 /** A signed event of the endpoint's first source, stored and delivered like any other, but to this endpoint alone. */
 export async function sendTestEvent(tenant: Tenant, endpointId: string): Promise<{ eventId: string }> {
-  const subscription = await audited(tenant, 'endpoint.test', endpointId, async (tx) => {
-    const [first] = (await findEndpointRow(tenant, endpointId, tx)).subscriptions;
-    if (!first) throw new Refusal(409, 'not_subscribed');
-    return first;
-  });
+  authorize(tenant, 'endpoint.test');
+  const [subscription] = (await findEndpointRow(tenant, endpointId, db())).subscriptions;
+  if (!subscription) throw new Refusal(409, 'not_subscribed');
 
   const { id } = await withCurrentRoute(tenant, subscription.sourceId, (route) => {
     const provider = providerOf(route);
@@ -26,7 +26,10 @@ export async function sendTestEvent(tenant: Tenant, endpointId: string): Promise
     const now = Date.now();
     const message = signed(provider, provider.sample({ ...facts, now }), decrypt(route.secret, route.id));
     const endpoints = route.endpoints.filter((endpoint) => endpoint.id === endpointId);
-    return acceptEvent({ ...newEvent(route, message, facts, now), plan: { endpoints }, isTest: true });
+    return acceptEvent(
+      { ...newEvent(route, message, facts, now), plan: { endpoints }, isTest: true },
+      commitAudited(tenant, 'endpoint.test', endpointId),
+    );
   });
   return { eventId: id };
 }

@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { pool, sqlState, transaction } from './database';
+import { pool, sqlState, transaction, type Database } from './database';
 
 const UNDEFINED_FUNCTION = '42883';
 
@@ -9,18 +9,21 @@ const PLANNER = ['jit', 'enable_seqscan', 'enable_bitmapscan', 'enable_hashjoin'
   .concat('SET plan_cache_mode = force_generic_plan')
   .join(' ');
 
+type Call<Result> = (...values: unknown[]) => Promise<Result>;
+
 /**
  * A statement that runs for every event, and whose result is one JSON value.
  *
  * It becomes a PL/pgSQL function, which keeps its plan as a prepared statement would, but also behind a pooler. The
  * function is named for its text, so instances of different versions can share a database. It is called on Prisma's
- * pool but not through its client, which would turn every body into base64 and JSON and back.
+ * pool but not through its client, which would turn every body into base64 and JSON and back. `within` does
+ * go through the client, for the rare call that is part of a transaction.
  */
 export function hotStatement<Result>(
   label: string,
   parameterTypes: string[],
   sql: string,
-): (...values: unknown[]) => Promise<Result> {
+): Call<Result> & { within: (tx: Database) => Call<Result> } {
   const definition = `(${parameterTypes.join(', ')}) RETURNS json LANGUAGE plpgsql ${PLANNER}
     AS $$ DECLARE answer json; BEGIN ${sql} INTO answer; RETURN answer; END $$`;
   const name = `${label}_${hash('sha256', definition).slice(0, 12)}`;
@@ -29,15 +32,26 @@ export function hotStatement<Result>(
   const run = async (values: unknown[]): Promise<Result> =>
     (await pool().query<{ answer: Result }>(call, values)).rows[0]!.answer;
 
-  return (...values) =>
+  async function define(tx: Database): Promise<void> {
+    await tx.$executeRaw`SELECT pg_advisory_xact_lock(hashtext(${name}))`;
+    await tx.$executeRawUnsafe(`CREATE OR REPLACE FUNCTION ${name} ${definition}`);
+  }
+
+  const within =
+    (tx: Database): Call<Result> =>
+    async (...values) => {
+      // Asked first, because a failed call would end the transaction.
+      if (await tx.$executeRaw`SELECT WHERE to_regproc(${name}) IS NULL`) await define(tx);
+      return (await tx.$queryRawUnsafe<[{ answer: Result }]>(call, ...values))[0].answer;
+    };
+
+  const alone: Call<Result> = (...values) =>
     run(values).catch(async (error: unknown) => {
       if (sqlState(error) !== UNDEFINED_FUNCTION) throw error;
-      await transaction(async (tx) => {
-        await tx.$executeRaw`SELECT pg_advisory_xact_lock(hashtext(${name}))`;
-        await tx.$executeRawUnsafe(`CREATE OR REPLACE FUNCTION ${name} ${definition}`);
-      });
+      await transaction(define);
       return run(values);
     });
+  return Object.assign(alone, { within });
 }
 
 /** SQL for a time that is given in milliseconds, which is cheaper to write and to read than a date's text. */

@@ -193,6 +193,15 @@ describe('the audit log', () => {
     expect((await owner.browser.visit('/audit?period=24h')).text).toContain('Till');
   });
 
+  test('has an entry for a test event only if the event was stored', async () => {
+    const [{ workspaceId, api }, receiver] = [await shop(), await receiverForTest()];
+    const { endpoint } = await api.connect(receiver.url);
+    await api.deliveryOnce((await api.post(`/endpoints/${endpoint.id}/test`)).eventId, 'succeeded');
+    await db().workspace.update({ where: { id: workspaceId }, data: { maxStoredBytes: 1 } });
+    expect((await api.call('POST', `/endpoints/${endpoint.id}/test`)).status).toBe(507);
+    expect(await api.all('/audit-log?action=endpoint.test')).toHaveLength(1);
+  });
+
   test('is written with its change or not at all', async () => {
     const { owner, workspaceId, api } = await shop();
     const before = await api.all('/audit-log');
