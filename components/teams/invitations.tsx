@@ -9,15 +9,21 @@ import { Card } from '../ui/card';
 import { TextField } from '../ui/field';
 import { ActionButton, Submit } from '../ui/form';
 import { Time } from '../ui/format';
+import { ShownOnceForm } from '../ui/shown-once-form';
 import { Table } from '../ui/table';
 import { RoleField, RoleLegend } from './role-field';
-import { ShownOnceForm } from './shown-once';
 
 export async function InviteCard(): Promise<ReactNode> {
   const t = await getTranslations();
   return (
     <Card title={t('teams.invite.title')} description={t('teams.invite.text', { days: INVITATION_DAYS })}>
-      <ShownOnceForm action={inviteAction} needs="owner" label={t('teams.invite.link')} note={t('teams.invite.once')}>
+      <ShownOnceForm
+        className="grid gap-4"
+        action={inviteAction}
+        needs="owner"
+        label={t('teams.invite.link')}
+        note={t('teams.invite.once')}
+      >
         <div className="grid gap-4 sm:grid-cols-[2fr_1fr]">
           <TextField
             name="email"

@@ -149,7 +149,7 @@ test('a workspace keeps an owner, whatever its owners do to each other at the sa
 test('a form from an old tab acts on its own workspace, and a link opens the workspace of its item', async () => {
   const { owner, workspaceId, api, act } = await shop('First');
   await act('createWorkspace', { name: 'Second' });
-  const { goTo } = await act('createSource', { workspaceId, name: 'From the old tab' });
+  const { goTo } = await act('createSource', { workspaceId, name: 'From the old tab', provider: 'omnibuy' });
   expect(await api.get(goTo)).toMatchObject({ name: 'From the old tab' });
   expect((await owner.browser.visit('/sources')).text).not.toContain('From the old tab');
 

@@ -14,6 +14,9 @@ export const PUBLIC = [
   '/in/[token]',
   '/api/health',
   '/api/inngest',
+  // These two take the operator's token, and no session.
+  '/api/metrics',
+  '/api/sweep',
   '/api/auth/callback/[provider]',
   // Its calls are tried one by one, from OPERATIONS.
   '/api/v1/[...path]',
@@ -60,6 +63,7 @@ export const commonFields = ({ has, receiverUrl }) => ({
   overlap: '1h',
   role: 'viewer',
   value: 'changed',
+  provider: 'omnibuy',
   sourceId: has.source.id,
   sourceIds: [has.source.id],
   endpointId: has.endpoint.id,
@@ -85,8 +89,8 @@ export const specialFields = ({ has, mark, receiverUrl }) => ({
   setHeader: { id: has.endpoint.id },
   removeHeader: { id: has.endpoint.id, name: 'authorization' },
   removeEndpointHeader: { name: 'authorization' },
-  countEndpointReplay: { id: has.endpoint.id, period: 'ever' },
-  startEndpointReplay: { id: has.endpoint.id, period: 'ever' },
+  countEndpointReplay: { id: has.endpoint.id, kind: 'send', period: 'ever' },
+  startEndpointReplay: { id: has.endpoint.id, kind: 'send', period: 'ever' },
   suggestRouting: { sourceIds: [has.source.id] },
   previewRouting: { sourceIds: [has.source.id] },
   eventAsCurl: { endpointId: has.endpoint.id },

@@ -60,7 +60,7 @@ function actionTargets() {
       name,
       isAction: true,
       fields(workspace) {
-        const words = `${name.replace(/[A-Z]/g, ' $&')} `;
+        const words = ` ${name.replace(/[A-Z]/g, ' $&')} `;
         const noun = Object.keys(workspace.has).findLast((noun) =>
           new RegExp(` ${noun.replace(/[A-Z]/g, ' $&')} `, 'i').test(words),
         );

@@ -1,7 +1,6 @@
 import { KeyRound } from 'lucide-react';
 import { getTranslations } from 'next-intl/server';
 import type { ReactNode } from 'react';
-import { NewKeyForm } from '@/components/api/new-key-form';
 import { Page, titleOf } from '@/components/shell/page';
 import { IfAllowed } from '@/components/ui/access';
 import { Badge } from '@/components/ui/badge';
@@ -13,6 +12,7 @@ import { FormDialog } from '@/components/ui/form-dialog';
 import { Time } from '@/components/ui/format';
 import { Link } from '@/components/ui/link';
 import { Table, type Column } from '@/components/ui/table';
+import { ShownOnceForm } from '@/components/ui/shown-once-form';
 import { createApiKeyAction, revokeApiKeyAction } from '@/lib/actions/api-keys';
 import { currentTenant } from '@/lib/auth/current-viewer';
 import { KEY_ACCESS, listApiKeys, type ApiKey } from '@/lib/tenancy/api-keys';
@@ -63,7 +63,12 @@ export default async function KeysPage(): Promise<ReactNode> {
     <Page section="keys" description={t.rich('description', { reference })}>
       <IfAllowed>
         <Card title={t('new')}>
-          <NewKeyForm action={createApiKeyAction} label={t('yours')} note={t('shownOnce')}>
+          <ShownOnceForm
+            className="grid items-start gap-4 sm:grid-cols-[1fr_1fr_auto]"
+            action={createApiKeyAction}
+            label={t('yours')}
+            note={t('shownOnce')}
+          >
             <TextField name="name" label={t('name')} />
             <SelectField
               name="access"
@@ -74,7 +79,7 @@ export default async function KeysPage(): Promise<ReactNode> {
             <div className="sm:pt-6.5">
               <Submit>{t('create')}</Submit>
             </div>
-          </NewKeyForm>
+          </ShownOnceForm>
         </Card>
       </IfAllowed>
       <Card flush>

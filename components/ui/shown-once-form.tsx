@@ -2,14 +2,14 @@
 
 import { useState, type ReactNode } from 'react';
 import type { Action } from '@/lib/actions/action';
-import { CopyField } from '../ui/copy';
-import { Form } from '../ui/form';
-import type { Needs } from '../ui/access';
+import type { Needs } from './access';
+import { CopyField } from './copy';
+import { Form } from './form';
 
-type ShownOnceProps = Needs & { action: Action; label: string; note: string; children: ReactNode };
+type ShownOnceProps = Needs & { action: Action; label: string; note: string; className: string; children: ReactNode };
 
 /** A form whose action answers with a secret that cannot be asked for again. */
-export function ShownOnceForm({ action, needs, label, note, children }: ShownOnceProps): ReactNode {
+export function ShownOnceForm({ action, needs, label, note, className, children }: ShownOnceProps): ReactNode {
   const [secret, setSecret] = useState<string>();
 
   const submit: Action = async (form) => {
@@ -20,7 +20,7 @@ export function ShownOnceForm({ action, needs, label, note, children }: ShownOnc
 
   return (
     <>
-      <Form key={secret} action={submit} needs={needs} className="grid gap-4">
+      <Form key={secret} action={submit} needs={needs} className={className}>
         {children}
       </Form>
       {secret && (
