@@ -51,7 +51,7 @@ export function Preferences({ theme }: { theme: Theme }): ReactNode {
             key={language}
             lang={language}
             title={name}
-            aria-label={`${name} (${language.toUpperCase()})`}
+            aria-label={`${language.toUpperCase()}: ${name}`}
             aria-pressed={locale.startsWith(language)}
             className={SEGMENT}
             onClick={() => choose('language', language)}

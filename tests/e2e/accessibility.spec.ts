@@ -6,10 +6,7 @@ import { button, expect, test } from './fixtures';
 /** Every page of the app, as a path such as /events/[id]. */
 const SCREENS = readdirSync('app', { recursive: true })
   .filter((file) => /(^|\/)page\.tsx$/.test(file))
-  .map((file) => ({
-    path: `/${file}`.replace(/\/\([^)]+\)|\/page\.tsx/g, '') || '/',
-    isSignedIn: file.startsWith('(dashboard)'),
-  }));
+  .map((file) => `/${file}`.replace(/\/\([^)]+\)|\/page\.tsx/g, '') || '/');
 
 async function seriousFindings(page, screen) {
   const findings = [];
@@ -47,12 +44,19 @@ test('no screen has a serious accessibility fault, in either theme', async ({ pa
   const ids = { sources: source.id, endpoints: endpoint.id, events: event.id, rejections: rejection.id };
 
   const findings = [];
-  async function visit({ path }) {
-    await page.goto(path.replace(/\[[^\]]+\]+/g, ids[path.split('/')[1]] ?? 'unknown'));
-    await expect(page.getByRole('heading').first()).toBeVisible();
-    findings.push(...(await seriousFindings(page, path)));
+  const unseen = new Set(SCREENS);
+  /** A screen that leads elsewhere is left for the other round: with a session, or without. */
+  async function visitUnseen() {
+    for (const screen of unseen) {
+      const path = screen.replace(/\[[^\]]+\]+/g, ids[screen.split('/')[1]] ?? 'unknown');
+      await page.goto(path);
+      await expect(page.getByRole('heading').first()).toBeVisible();
+      if (new URL(page.url()).pathname !== path) continue;
+      findings.push(...(await seriousFindings(page, screen)));
+      unseen.delete(screen);
+    }
   }
-  for (const screen of SCREENS.filter(({ isSignedIn }) => isSignedIn)) await visit(screen);
+  await visitUnseen();
 
   await page.goto('/deliveries?statusCode=502', { waitUntil: 'networkidle' });
   // A key does nothing until the page's scripts have started.
@@ -65,7 +69,9 @@ test('no screen has a serious accessibility fault, in either theme', async ({ pa
 
   await page.goto('about:blank');
   await page.context().clearCookies();
-  for (const screen of SCREENS.filter(({ isSignedIn }) => !isSignedIn)) await visit(screen);
-  expect(SCREENS.map(({ path }) => path)).toEqual(expect.arrayContaining(['/', '/overview', '/events/[id]']));
+  await visitUnseen();
+  expect(SCREENS.filter((screen) => !unseen.has(screen))).toEqual(
+    expect.arrayContaining(['/', '/sign-up', '/overview', '/events/[id]']),
+  );
   expect(findings).toEqual([]);
 });

@@ -106,7 +106,7 @@ test.describe('in Mexico City', () => {
     const local = { timeZone: 'America/Mexico_City', hour: 'numeric', minute: '2-digit', second: '2-digit' };
     await expect(time).toContainText(created.toLocaleTimeString('es-MX', local));
 
-    await button(page, 'English (EN)').click();
+    await button(page, 'EN: English').click();
     await expect(page.getByRole('heading', { name: 'Sources' })).toBeVisible();
   });
 });
