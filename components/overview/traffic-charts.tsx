@@ -9,6 +9,7 @@ import { useAmount } from '../ui/format';
 import { Link } from '../ui/link';
 import { Tabs } from '../ui/tabs';
 import { BarChart } from './bar-chart';
+import { FigureTable } from './figure-table';
 
 const PLAIN = 'fill-muted/55';
 const POOR_SUCCESS_RATE = 0.9;
@@ -98,49 +99,19 @@ function Charts({
     label: t(`periods.${other}`),
     isCurrent: other === period,
   }));
-  const rows = buckets
-    .map((bucket, index) => ({ bucket, span: spans[index] }))
-    .filter(({ bucket }) => bucket.received > 0 || bucket.successRate !== null);
+  const rows = buckets.flatMap((bucket, index) => {
+    if (bucket.received === 0 && bucket.successRate === null) return [];
+    const cells = NAMES.map((name) => ({
+      text: written(name, bucket[name]),
+      href: bucket[name] ? linkTo(name, bucket) : undefined,
+    }));
+    return { span: spans[index]!, cells };
+  });
   return (
     <Card flush title={t('title')} actions={<Tabs label={t('period')} tabs={tabs} />}>
       <div className="grid grid-cols-2 gap-px bg-line md:grid-cols-3">{NAMES.map(chart)}</div>
       {rows.length > 0 && (
-        <details className="border-t text-code">
-          <summary className="px-4 py-2.5 text-muted hover:text-ink focus-visible:-outline-offset-2 sm:px-5">
-            {t('table')}
-          </summary>
-          <div className="overflow-x-auto">
-            <table className="w-full text-right whitespace-nowrap tabular-nums [&_td]:px-4 [&_th]:px-4 [&_th]:py-1.5 [&_th]:font-normal [&_th:first-child]:text-left [&_tr]:border-t">
-              <thead className="bg-canvas text-xs text-muted">
-                <tr>
-                  {[t('time'), ...NAMES.map((name) => t(`names.${name}`))].map((header) => (
-                    <th key={header} scope="col">
-                      {header}
-                    </th>
-                  ))}
-                </tr>
-              </thead>
-              <tbody>
-                {rows.reverse().map(({ bucket, span }) => (
-                  <tr key={bucket.from.getTime()}>
-                    <th scope="row">{span}</th>
-                    {NAMES.map((name) => (
-                      <td key={name}>
-                        {bucket[name] ? (
-                          <a href={linkTo(name, bucket)} className="hover:underline">
-                            {written(name, bucket[name])}
-                          </a>
-                        ) : (
-                          written(name, bucket[name])
-                        )}
-                      </td>
-                    ))}
-                  </tr>
-                ))}
-              </tbody>
-            </table>
-          </div>
-        </details>
+        <FigureTable label={t('table')} headers={[t('time'), ...NAMES.map((name) => t(`names.${name}`))]} rows={rows} />
       )}
     </Card>
   );

@@ -26,6 +26,8 @@ test("a night's outage is ended from the overview in two clicks", async ({ page,
   await expect(section(page, 'Failed')).toHaveText('Failed');
   expect(receiver.requests.map(({ headers }) => headers['webhook-id']).sort()).toEqual(sent.map(({ id }) => id).sort());
 
+  await button(page, 'Show as a table').click();
+  await expect(page.getByRole('region', { name: 'Traffic' }).getByRole('columnheader')).toHaveCount(7);
   await page.getByRole('link', { name: 'Delivered 60' }).click();
   await expect(page.locator('tbody tr').first()).toContainText('Succeeded');
   await section(page, 'Replays').click();
