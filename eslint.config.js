@@ -6,12 +6,12 @@ import typescript from 'typescript-eslint';
 
 // A folder of lib/ may import from its own layer and from those before it.
 const LAYERS = [
-  ['platform'],
+  ['platform', 'i18n'],
   ['tenancy', 'providers', 'egress'],
   ['sources', 'endpoints', 'events'],
   ['deliveries'],
   ['ingest', 'replays', 'retention', 'alerts', 'listening', 'stats', 'exports', 'workspaces'],
-  ['schedulers', 'api', 'actions', 'auth', 'cli', 'server'],
+  ['schedulers', 'api', 'actions', 'dashboard', 'auth', 'cli', 'server'],
 ];
 
 const forbid = (regex, message) => ({ 'no-restricted-imports': ['error', { patterns: [{ regex, message }] }] });

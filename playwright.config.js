@@ -10,8 +10,8 @@ if (!chromiumPath) {
 
 export default defineConfig({
   testDir: 'tests/e2e',
-  // One Relevo serves all the tests, each with an account of its own.
-  workers: 1,
+  // Each worker has one Relevo, on which each test has an account of its own.
+  workers: 2,
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',
   timeout: 120_000,

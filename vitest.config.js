@@ -6,7 +6,7 @@ const withServers = { globalSetup: 'tests/support/global-setup.ts', testTimeout:
 export default defineConfig({
   resolve: { alias: { '@': import.meta.dirname } },
   test: {
-    maxWorkers: 3,
+    maxWorkers: 4,
     expect: { poll: { timeout: 30_000, interval: 25 } },
     projects: [
       project('unit', { testTimeout: 30_000 }),

@@ -14,10 +14,11 @@ const REPLAY_FIELDS = /^(id|kind|period|from)$/;
 /** Since when, then how many that makes, then the button. */
 export function ReplayFields({ kind }: { kind: 'retry' | 'send' }): ReactNode {
   const t = useTranslations('routing.replay');
+  const shared = useTranslations('ui.replay');
   const anchor = useRef<HTMLParagraphElement>(null);
   const [period, setPeriod] = useState<string>(kind === 'retry' ? 'ever' : '24h');
   const [from, setFrom] = useState<string | null>(null);
-  const { total, error, isStale } = useLiveAnswer(anchor, countEndpointReplayAction, REPLAY_FIELDS);
+  const { count, error, isStale } = useLiveAnswer(anchor, countEndpointReplayAction, REPLAY_FIELDS);
   return (
     <>
       <input type="hidden" name="kind" value={kind} />
@@ -51,10 +52,11 @@ export function ReplayFields({ kind }: { kind: 'retry' | 'send' }): ReactNode {
           ? t('chooseTime')
           : isStale
             ? t('counting')
-            : (error ?? t(`${kind}.count`, { count: total ?? 0 }))}
+            : (error ?? t(`${kind}.count`, { count: count?.total ?? 0 }))}
       </p>
+      {count?.isExact === false && <p className="-mt-3 text-muted">{shared('maybeMore')}</p>}
       <DialogButtons>
-        <Submit disabled={isStale || !total}>{t(`${kind}.confirm`)}</Submit>
+        <Submit disabled={isStale || !count || (count.isExact && count.total === 0)}>{t(`${kind}.confirm`)}</Submit>
       </DialogButtons>
     </>
   );

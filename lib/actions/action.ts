@@ -27,7 +27,6 @@ export type ActionResult = {
   curl?: Curl;
   preview?: RoutingPreview;
   suggestions?: RoutingSuggestions;
-  total?: number;
 };
 export type Action = (form: FormData) => Promise<ActionResult>;
 

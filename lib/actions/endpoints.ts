@@ -63,9 +63,9 @@ async function replayOf(tenant: Tenant, { id, text }: Submission): Promise<z.inp
     : { action: 'retry', filter: { endpointId: id(), from } };
 }
 
-export const countEndpointReplayAction = action(async (tenant, submission) =>
-  previewReplay(tenant, await replayOf(tenant, submission)),
-);
+export const countEndpointReplayAction = action(async (tenant, submission) => ({
+  count: await previewReplay(tenant, await replayOf(tenant, submission)),
+}));
 
 export const startEndpointReplayAction = action(async (tenant, submission) => {
   await startReplay(tenant, await replayOf(tenant, submission));

@@ -20,6 +20,7 @@ export function countOf(endpointId: Prisma.Sql, statuses: string[]): Prisma.Sql 
   return Prisma.sql`(SELECT count(*) FROM deliveries WHERE endpoint_id = ${endpointId} AND status = ANY(${statuses}))`;
 }
 
+// With the state in an array and first in the order, the planner cannot walk the primary key in search of a first row.
 /** A cause is ripe once it has lasted RELEVO_ALERT_DELAY: a blip then raises nothing, and the count means something. */
 export function causesAt(now: number): Causes {
   const { RELEVO_ALERT_DELAY, RELEVO_MAX_STORED_BYTES, RELEVO_MAX_SOURCES, RELEVO_MAX_ENDPOINTS } = settings();
@@ -27,7 +28,7 @@ export function causesAt(now: number): Causes {
   const ripe = Prisma.sql`${ripeBy}::timestamp`;
   const recent = Prisma.sql`${quietSince}::timestamp`;
   const backlog = countOf(Prisma.sql`endpoint.id`, ['pending', 'retrying', 'failed']);
-  const held = Prisma.sql`events WHERE source_id = source.id AND routing = 'held'`;
+  const held = Prisma.sql`events WHERE source_id = source.id AND routing = ANY(ARRAY['held'])`;
 
   return {
     endpoint_failing: Prisma.sql`
@@ -41,7 +42,7 @@ export function causesAt(now: number): Causes {
     deliveries_failed: Prisma.sql`
       SELECT ${ENDPOINT}, oldest.last_attempt_at <= ${ripe} AS is_ripe, ${countOf(Prisma.sql`endpoint.id`, ['failed'])} AS count
       FROM endpoints endpoint, LATERAL (
-        SELECT last_attempt_at FROM deliveries WHERE endpoint_id = endpoint.id AND status = 'failed' ORDER BY event_id LIMIT 1) oldest,
+        SELECT last_attempt_at FROM deliveries WHERE endpoint_id = endpoint.id AND status = ANY(ARRAY['failed']) ORDER BY status, event_id LIMIT 1) oldest,
         LATERAL (SELECT FROM endpoint_counts WHERE endpoint_id = endpoint.id AND at > ${recent} AND failed > 0 LIMIT 1) lately`,
 
     signatures_rejected: Prisma.sql`
@@ -50,7 +51,7 @@ export function causesAt(now: number): Causes {
 
     events_held: Prisma.sql`
       SELECT ${SOURCE}, received_at <= ${ripe} AS is_ripe, (SELECT count(*) FROM ${held}) AS count
-      FROM sources source, LATERAL (SELECT received_at FROM ${held} AND id >= ${idFloor('evt', quietSince)} ORDER BY id LIMIT 1) first`,
+      FROM sources source, LATERAL (SELECT received_at FROM ${held} AND id >= ${idFloor('evt', quietSince)} ORDER BY routing, id LIMIT 1) first`,
 
     limit_near: Prisma.sql`
       SELECT workspace_id, used.id, workspace.name, true AS is_ripe, least(percent, 100) AS count FROM (
@@ -68,7 +69,7 @@ export function causesAt(now: number): Causes {
         SELECT extract(epoch FROM ${new Date(now)}::timestamp - greatest(since, max(received_at),
           (SELECT max(at) FROM source_counts WHERE source_id = source.id))) AS silence
         FROM unnest(${ROUTINGS}::text[]) wanted, LATERAL (
-          SELECT received_at FROM events WHERE source_id = source.id AND routing = wanted ORDER BY id DESC LIMIT 1) newest) heard
+          SELECT received_at FROM events WHERE source_id = source.id AND routing = ANY(ARRAY[wanted]) ORDER BY routing DESC, id DESC LIMIT 1) newest) heard
       WHERE silence > seconds AND deleted_at IS NULL`,
   };
 }

@@ -40,7 +40,8 @@ export async function once(
   let isOurs: boolean | undefined;
   async function beforeChange(tx: Database): Promise<void> {
     const data = { id, workspaceId: tenant.workspaceId, requestHash, createdAt: new Date() };
-    isOurs ??= (await tx.idempotentCall.createMany({ data, skipDuplicates: true })).count > 0;
+    // A call may try again after a rollback, or make several changes.
+    isOurs = (await tx.idempotentCall.createMany({ data, skipDuplicates: true })).count > 0 || isOurs === true;
     if (!isOurs) throw new Refusal(409, 'idempotent_call_unanswered');
   }
 

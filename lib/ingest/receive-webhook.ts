@@ -10,7 +10,7 @@ import { settings } from '../platform/settings';
 import { TokenBuckets } from '../platform/token-buckets';
 import type { Handshake, Headers, Message } from '../providers/provider';
 import { providerOf } from '../providers/providers';
-import { forgetRoute, isCurrent, routeOfToken, type Route } from '../sources/route';
+import { cachedRoute, forgetRoute, isCurrent, routeOfToken, type Route } from '../sources/route';
 import { acceptEvent } from './accept-event';
 import { bodyLimitOf } from './body-limit';
 import { keepRejection } from './keep-rejection';
@@ -113,7 +113,7 @@ async function takeIn(request: IncomingWebhook, trace: Trace): Promise<Answer> {
   // Or an alert about this source could cause the next one.
   if (request.headers['relevo-alert']) throw new Refusal(400, 'alert_loop');
   const askedAt = Date.now();
-  const route = await inTime(knownRoute(request.token));
+  const route = cachedRoute(request.token) ?? (await inTime(knownRoute(request.token)));
   // The upload's own time does not count against the database.
   const patience = DATABASE_PATIENCE - (Date.now() - askedAt);
   trace.sourceId = route.id;

@@ -10,7 +10,7 @@ const IS_UNUSED = {
     AND (SELECT true FROM rejections WHERE source_id = owner.id LIMIT 1) IS NULL`,
   endpoint: Prisma.sql`(
     SELECT true FROM unnest(${DELIVERY_STATUSES}::text[]) wanted, LATERAL (
-      SELECT FROM deliveries WHERE endpoint_id = owner.id AND status = wanted ORDER BY event_id LIMIT 1) delivery
+      SELECT FROM deliveries WHERE endpoint_id = owner.id AND status = ANY(ARRAY[wanted]) ORDER BY status, event_id LIMIT 1) delivery
     LIMIT 1) IS NULL`,
 };
 

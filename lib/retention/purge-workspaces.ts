@@ -8,7 +8,7 @@ import { nextBatch } from './next-batch';
 async function deleteSomeEvents(workspaceId: string): Promise<boolean> {
   const [stretch] = await db().$queryRaw<{ sourceId: string; routing: string }[]>`
     SELECT source.id AS "sourceId", wanted AS routing FROM sources source, unnest(${ROUTINGS}::text[]) wanted, LATERAL (
-      SELECT FROM events WHERE source_id = source.id AND routing = wanted ORDER BY id LIMIT 1) event
+      SELECT FROM events WHERE source_id = source.id AND routing = ANY(ARRAY[wanted]) ORDER BY routing, id LIMIT 1) event
     WHERE workspace_id = ${workspaceId} LIMIT 1`;
   if (!stretch) return false;
   const within = Prisma.sql`source_id = ${stretch.sourceId} AND routing = ${stretch.routing}`;

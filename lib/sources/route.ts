@@ -42,8 +42,10 @@ const routes = processWide(
     }),
 );
 
+export const cachedRoute = (token: string): Route | undefined => routes().get(token);
+
 export async function routeOfToken(token: string): Promise<Route | undefined> {
-  return routes().get(token) ?? (/^[0-9a-f]{48}$/.test(token) ? routes().fetch(token) : undefined);
+  return /^[0-9a-f]{48}$/.test(token) ? routes().fetch(token) : undefined;
 }
 
 /** For an answer that involves no write, which would otherwise notice an outdated route. */

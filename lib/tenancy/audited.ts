@@ -27,7 +27,11 @@ export async function writeAuditEntry(
 ): Promise<void> {
   if (!actor) throw new Error(`Nobody is named for ${entry.action}.`);
   const who = { actorType: actor.type, ...('id' in actor && { actorId: actor.id, actorName: actor.name }) };
-  await tx.auditEntry.createMany({ data: { id: newId('aud'), workspaceId, ...who, ...entry, createdAt: new Date() } });
+  // A range of times is read as a range of ids, so the two must agree.
+  const createdAt = new Date();
+  await tx.auditEntry.createMany({
+    data: { id: newId('aud', createdAt.getTime()), workspaceId, ...who, ...entry, createdAt },
+  });
 }
 
 /** Checks the role, then runs `work` in a transaction that also writes who did it. Every change and reveal goes through here. */

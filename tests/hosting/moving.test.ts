@@ -78,7 +78,7 @@ describe.skipIf(!hasPostgres)('moving and restoring', () => {
     receiver.answer = 200;
     await api.post(`/deliveries/${(await api.deliveryOnce(id, 'retrying')).id}/retry`);
     await api.deliveryOnce(id, 'succeeded');
-    expect(receiver.requests.at(-1).body.equals(bytes)).toBe(true);
+    expect(receiver.requests.findLast(({ headers }) => headers['webhook-id'] === id).body.equals(bytes)).toBe(true);
     expect((await sendWebhook(source)).status).toBe(200);
   });
 

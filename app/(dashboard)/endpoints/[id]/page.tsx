@@ -12,6 +12,7 @@ import { ReceiverSamples } from '@/components/endpoints/receiver-samples';
 import { RecentAttempts } from '@/components/endpoints/recent-attempts';
 import { UnroutedNotices } from '@/components/events/unrouted-notices';
 import { TrafficCharts } from '@/components/overview/traffic-charts';
+import { RunningReplays } from '@/components/replays/replay-progress';
 import { OverlapNote, RotateDialog } from '@/components/secrets/rotation';
 import { DeleteCard } from '@/components/shell/delete-card';
 import { Page, titleOf } from '@/components/shell/page';
@@ -66,6 +67,7 @@ export default async function EndpointPage(props: IdProps & QueryProps): Promise
     >
       <PausedNotice endpoint={endpoint} />
       <FailingNotice endpoint={endpoint} />
+      <RunningReplays isAboveLog />
       <UnroutedNotices sourceIds={sourceIds} />
       <TroubleNotice status="failed" endpointId={id} />
       <HealthCard endpoint={endpoint} health={health} />

@@ -1,8 +1,8 @@
 import { getRequestConfig } from 'next-intl/server';
 import { cookies, headers } from 'next/headers';
-import { PREFERENCE_COOKIES } from '../dashboard/preferences';
-import { knownTimeZone, negotiateLocale } from './locale';
-import { MESSAGES } from './translator';
+import { PREFERENCE_COOKIES } from './preferences';
+import { knownTimeZone, negotiateLocale } from '../i18n/locale';
+import { MESSAGES } from '../i18n/translator';
 
 declare module 'next-intl' {
   interface AppConfig {
