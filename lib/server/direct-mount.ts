@@ -2,11 +2,13 @@ import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http
 import { getRequestListener } from '@hono/node-server';
 import { API_PATHS, handleApiRequest } from '../api/app';
 import { receiveWebhook } from '../ingest/receive-webhook';
+import { discardSlowly } from './discard-slowly';
 
 const RELAY_PATH = /^\/in\/([^/?]*)\/?(\?|$)/;
 
 async function relay(token: string, request: IncomingMessage, response: ServerResponse): Promise<void> {
   const answer = await receiveWebhook({ method: request.method!, token, headers: request.headers, body: request });
+  if (!request.complete) discardSlowly(request);
   const json = answer.body ? JSON.stringify(answer.body) : '';
   response.writeHead(answer.status, {
     'content-type': json ? 'application/json' : 'text/plain',

@@ -1,10 +1,14 @@
+import { spawnSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { expect, onTestFinished, test } from 'vitest';
+import { beforeEach, expect, onTestFinished, test } from 'vitest';
 import { launch, projectDir } from '../support/command';
 import { receiverForTest, useRelevo } from '../support/fixtures';
 
 const context = useRelevo();
+
+const hasTools = ['curl', 'jq'].every((tool) => spawnSync(tool, ['--version']).status === 0);
+beforeEach(({ skip }) => skip(!hasTools && !process.env.CI, 'The examples need curl and jq.'));
 
 const examplesIn = (page) =>
   [...readFileSync(`${projectDir}docs/${page}`, 'utf8').matchAll(/```sh\n([^]*?)```/g)].map(([, script]) => script);
