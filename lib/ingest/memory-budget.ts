@@ -1,8 +1,8 @@
 import { SECOND } from '../platform/duration';
 import { processWide } from '../platform/process-wide';
+import { settings } from '../platform/settings';
 
 const MIB = 2 ** 20;
-const BUDGET = 128 * MIB;
 /** Beyond the budget, kept for small requests, so that a flood of large ones cannot shut them out. */
 const RESERVE = 32 * MIB;
 const SMALL = MIB / 4;
@@ -16,6 +16,12 @@ const usage = processWide('ingestMemory', () => ({
   /** The bodies that are still arriving, oldest first, each with the function that refuses it. */
   uploads: new Map<MemoryClaim, () => void>(),
 }));
+
+/** The embedded database lives in this process and copies each body several times. Half must hold the largest body. */
+function budget(): number {
+  const { DATABASE_URL, RELEVO_MAX_BODY_BYTES } = settings();
+  return DATABASE_URL || RELEVO_MAX_BODY_BYTES > 25 * MIB ? 128 * MIB : 52 * MIB;
+}
 
 const heldBy = (workspaceId: string): number => usage().byWorkspace.get(workspaceId) ?? 0;
 
@@ -32,7 +38,7 @@ export class MemoryClaim {
   growTo(bodyBytes: number, refuse: () => void): boolean {
     const more = bodyBytes + OVERHEAD - this.bytes;
     if (more <= 0) return true;
-    const limit = BUDGET + (bodyBytes <= SMALL ? RESERVE : 0);
+    const limit = budget() + (bodyBytes <= SMALL ? RESERVE : 0);
     for (;;) {
       const wanted = heldBy(this.workspaceId) + more;
       if (wanted <= limit / 2 && usage().total + more <= limit) break;

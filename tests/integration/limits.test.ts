@@ -10,6 +10,7 @@ import { deleteEvent } from '@/lib/retention/delete-event';
 import { forgetDeleted } from '@/lib/retention/forget-deleted';
 import { createSource } from '@/lib/sources/create-source';
 import { updateSource } from '@/lib/sources/update-source';
+import { postgresUrl } from '../support/database';
 import { newTenant, receive, useLibraryOnFakeClock } from '../support/in-process';
 import { order } from '../support/omnibuy';
 
@@ -83,12 +84,12 @@ describe('uploads', () => {
 
   test("past a workspace's part of the memory get 503 at once, and stalled ones give way to an order", async () => {
     const { source } = await shop();
-    const stalled = Array.from({ length: 6 }, () => stall(source, 10 * MIB));
+    const stalled = Array.from({ length: postgresUrl ? 6 : 2 }, () => stall(source, 10 * MIB));
     expect(await stall(source, 10 * MIB)).toMatchObject(refusal(503, 'overloaded'));
     expect((await receive(source)).status).toBe(200);
 
     pass(3000);
-    expect((await receive(source, order({ note: 'n'.repeat(5 * MIB) }))).status).toBe(200);
+    expect((await receive(source, order({ note: 'n'.repeat(7 * MIB) }))).status).toBe(200);
     expect(await stalled[0]).toMatchObject(refusal(503, 'overloaded'));
   });
 

@@ -40,7 +40,10 @@ class SyncingFS extends NodeFS {
 // -F turns fsync off, and fdatasync, the default method, never reaches the file system.
 const startParams = [
   ...PGlite.defaultStartParams.filter((parameter) => parameter !== '-F'),
-  ...['fsync=on', 'wal_sync_method=fsync', 'max_wal_size=256MB'].flatMap((setting) => ['-c', setting]),
+  ...['fsync=on', 'wal_sync_method=fsync', 'max_wal_size=256MB', 'shared_buffers=32MB'].flatMap((setting) => [
+    '-c',
+    setting,
+  ]),
 ];
 
 /** Made under another name and renamed once synced, so that an interrupted first start leaves no half-made database. */

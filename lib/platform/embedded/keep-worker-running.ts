@@ -12,7 +12,13 @@ async function startWorker(workerData: WorkerInput): Promise<Running> {
   await rm(workerData.socket, { force: true });
   // Looked up at run time, because Next.js would try to bundle the worker.
   const threads = process.getBuiltinModule('node:worker_threads');
-  const worker = new threads.Worker(packagePath('dist/database-worker.js'), { workerData, execArgv: [] });
+  // Its garbage is mostly copies of bodies, outside the heap. A small young generation has them collected soon.
+  const resourceLimits = { maxYoungGenerationSizeMb: 3 };
+  const worker = new threads.Worker(packagePath('dist/database-worker.js'), {
+    workerData,
+    execArgv: [],
+    resourceLimits,
+  });
   let cause: unknown = new Error('The embedded database gave up, as it does when its disk is full.');
   const ended = new Promise((resolve) =>
     worker.on('error', (error) => (cause = error)).on('exit', () => resolve(cause)),
