@@ -3,6 +3,8 @@ import createNextIntlPlugin from 'next-intl/plugin';
 
 const config: NextConfig = {
   poweredByHeader: false,
+  // A browser asks for this whenever a page names no icon, as for a moment during a navigation.
+  rewrites: async () => [{ source: '/favicon.ico', destination: '/icon.svg' }],
   // No page has an image to resize, so the route that would is not offered to strangers.
   images: { unoptimized: true },
   serverExternalPackages: ['fs-native-extensions', 'inngest', 'undici', '@prisma/adapter-pg'],

@@ -110,3 +110,8 @@ test.describe('in Mexico City', () => {
     await expect(page.getByRole('heading', { name: 'Sources' })).toBeVisible();
   });
 });
+
+test('the icon is where browsers look for it by themselves', async ({ request }) => {
+  const answer = await request.get('/favicon.ico');
+  expect([answer.status(), answer.headers()['content-type']]).toEqual([200, 'image/svg+xml']);
+});
