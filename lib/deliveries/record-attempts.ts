@@ -6,7 +6,8 @@ import { requestChores } from './scheduler';
 const DOWN_AFTER = 2;
 
 // A delivery that was cancelled meanwhile stays so, unless the attempt succeeded. One for which an extra attempt was
-// asked meanwhile is due again at once. Rows are updated in the order of their keys, as in a cancellation.
+// asked meanwhile is due again at once. A replay's mark stays too, unless the failure lets the next of an ordering key
+// go, which the replay would then follow out of order. Rows are updated in the order of their keys, as in a cancellation.
 const record = hotStatement<{ due: Record<string, number> | null; hasRecovery: boolean }>(
   'record_attempts',
   ['jsonb'],
@@ -23,7 +24,8 @@ const record = hotStatement<{ due: Record<string, number> | null; hasRecovery: b
       due_at = CASE
         WHEN error IS NOT NULL AND kind = 'scheduled' AND extra_attempt IS NOT NULL THEN started
         WHEN delivery.status <> 'cancelled' THEN next_at END,
-      replay_id = CASE WHEN error IS NOT NULL AND kind IN ('scheduled', 'manual') AND delivery.status <> 'pending' THEN replay_id END,
+      replay_id = CASE WHEN error IS NOT NULL AND kind IN ('scheduled', 'manual') AND delivery.status <> 'pending'
+        AND (order_key IS NULL OR result.status = delivery.status) THEN replay_id END,
       had_recovery = had_recovery OR kind = 'recovery',
       claim = NULL, leased_until = NULL, attempt_count = attempt_count + 1, scheduled_count = scheduled,
       last_attempt_at = started, last_status_code = code, last_error = error

@@ -26,7 +26,8 @@ async function takeDeliveries(replay: Row.Replay, keys: DeliveryKey[], tx: Datab
     await tx.$executeRaw`
       UPDATE deliveries SET replay_id = ${id}
       WHERE endpoint_id = ANY(ARRAY(SELECT id FROM endpoints WHERE id = ANY(${endpointIds}) AND deleted_at IS NULL FOR SHARE))
-        AND ${lockedInOrder(keyRows(keys))} AND (${isResend} OR status <> 'succeeded')`;
+        AND ${lockedInOrder(keyRows(keys))} AND (${isResend} OR status <> 'succeeded')
+        AND (${action !== 'recover'} OR status = 'retrying')`;
   }
   return {
     ids: keys.map(deliveryId),
