@@ -22,6 +22,7 @@ test('a read-only key is shown once, changes nothing, shows its use and can be r
 
   await button(row, 'Revoke').click();
   await button(page.getByRole('dialog'), 'Revoke').click();
+  await expect(page.getByText('Key revoked.')).toBeVisible();
   await expect(row).toBeHidden();
   expect([(await reader.call('GET', '/sources')).status, (await api.call('GET', '/sources')).status]).toEqual([
     401, 200,
