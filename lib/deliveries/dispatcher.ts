@@ -42,7 +42,7 @@ export class Dispatcher {
     this.running++;
     try {
       const result = await attempt(claim).finally(() => slots().release(claim, claim.weight));
-      const dueAt = await keepResult(result);
+      const dueAt = await keepResult(result, claim.holdsOthers);
       if (dueAt) this.onDueAgain(claim, dueAt);
       if (claim.holdsOthers) this.wake(claim, FIRST_APPETITE * 4);
     } catch (error) {

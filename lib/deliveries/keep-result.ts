@@ -10,8 +10,13 @@ import { deliveryId } from './delivery';
 import { recordAttempts } from './record-attempts';
 
 const PATIENCE = 10 * MINUTE;
+/** A statement costs as much as forty results do, so under load it pays to let them gather. */
+const GATHER_MS = 15;
 
-const record = processWide('record', () => groupCommit({ write: recordAttempts, sizeOf: () => 1, maxSize: 1000 }));
+const queues = processWide('record', () => {
+  const options = { write: recordAttempts, sizeOf: () => 1, maxSize: 1000 };
+  return { urgent: groupCommit(options), usual: groupCommit({ ...options, pauseMs: GATHER_MS }) };
+});
 
 function logResult(result: AttemptResult): void {
   const { eventId, endpointId, durationMs, outcome, progress } = result;
@@ -31,12 +36,12 @@ function logResult(result: AttemptResult): void {
 }
 
 /** Records a result, and holds on to it while the database is away: a forgotten 2xx would be sent again. */
-export async function keepResult(result: AttemptResult): Promise<number | undefined> {
+export async function keepResult(result: AttemptResult, isUrgent: boolean): Promise<number | undefined> {
   logResult(result);
   countAttempt(result.outcome.error, result.durationMs);
   for (;;) {
     try {
-      return await record()(result);
+      return await (isUrgent ? queues().urgent : queues().usual)(result);
     } catch (error) {
       if (isBadRow(error) || Date.now() > result.startedAt + PATIENCE) throw error;
       await sleep(200);

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { isBadRow } from './database';
 
 type Waiting<Item, Result> = { item: Item; resolve: (result: Result) => void; reject: (error: unknown) => void };
@@ -8,13 +9,16 @@ export type GroupCommitOptions<Item, Result> = {
   /** A group is closed once the sizes of its items reach `maxSize`. */
   sizeOf: (item: Item) => number;
   maxSize: number;
+  /** Time to let the next group grow after each write, where nobody waits for the result. */
+  pauseMs?: number;
 };
 
-/** Items that arrive while a write is in flight share the next one. There is no timer, so a lone item goes at once. */
+/** Items that arrive while a write is in flight share the next one. A lone item goes at once. */
 export function groupCommit<Item, Result>({
   write,
   sizeOf,
   maxSize,
+  pauseMs,
 }: GroupCommitOptions<Item, Result>): (item: Item) => Promise<Result> {
   const queue: Waiting<Item, Result>[] = [];
   let isWriting = false;
@@ -32,9 +36,10 @@ export function groupCommit<Item, Result>({
   }
 
   async function writeNextGroup(): Promise<void> {
-    let count = 0;
-    for (let size = 0; count < queue.length && size < maxSize; count++) size += sizeOf(queue[count]!.item);
+    let [count, size] = [0, 0];
+    while (count < queue.length && size < maxSize) size += sizeOf(queue[count++]!.item);
     await commit(queue.splice(0, count));
+    if (pauseMs && size < maxSize) await sleep(pauseMs);
     isWriting = queue.length > 0;
     if (isWriting) setImmediate(writeNextGroup);
   }

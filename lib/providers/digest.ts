@@ -11,6 +11,8 @@ export type Encoding = keyof typeof ALPHABETS;
 export class Digest {
   /** For people, such as `sha256=<64 hex>`. */
   readonly form: string;
+  /** The last signature of each body in memory. An event is signed again as it was verified, for each of its endpoints. */
+  private readonly latest = new WeakMap<Buffer, { key: string | Buffer; lead: string | undefined; digits: string }>();
 
   constructor(
     private readonly algorithm: Algorithm,
@@ -22,7 +24,8 @@ export class Digest {
 
   /** `lead` is signed ahead of the body. */
   write(key: string | Buffer, body: Buffer, lead?: string): string {
-    return this.prefix + this.compute(key, body, lead).toString(this.encoding);
+    const known = this.latest.get(body);
+    return this.prefix + (known?.key === key && known.lead === lead ? known.digits : this.compute(key, body, lead));
   }
 
   /** Valid if any candidate is right. Those of another form are passed over, as they may belong to another version. */
@@ -30,14 +33,18 @@ export class Digest {
     let expected: Buffer | undefined;
     for (const candidate of candidates) {
       const given = this.decode(candidate.trim());
-      if (given && timingSafeEqual(given, (expected ??= this.compute(key, body, lead)))) return 'valid';
+      if (!given) continue;
+      expected ??= Buffer.from(this.compute(key, body, lead), this.encoding);
+      if (timingSafeEqual(given, expected)) return 'valid';
     }
     return expected ? 'signature_wrong' : 'signature_malformed';
   }
 
-  private compute(key: string | Buffer, body: Buffer, lead?: string): Buffer {
+  private compute(key: string | Buffer, body: Buffer, lead?: string): string {
     const hmac = createHmac(this.algorithm, key);
-    return (lead ? hmac.update(lead) : hmac).update(body).digest();
+    const digits = (lead ? hmac.update(lead) : hmac).update(body).digest(this.encoding);
+    if (typeof key === 'string') this.latest.set(body, { key, lead, digits });
+    return digits;
   }
 
   private decode(text: string): Buffer | undefined {

@@ -43,7 +43,7 @@ export function hmac(settings: HmacSettings): Provider {
 
     // Nothing is guessed: a body's `id` or `created_at` is usually a resource's, not the event's.
     read({ headers, body }, { idPath, typePath, timePath }) {
-      const json = idPath || typePath || timePath ? new JsonBody(body) : undefined;
+      const json = idPath || typePath || timePath ? new JsonBody(body, [idPath, typePath, timePath]) : undefined;
       const inHeader = (name: string | null): string | undefined => (name && headers[name]) || undefined;
       return {
         id: idPath ? json!.literalAt(idPath) : inHeader(idHeader),

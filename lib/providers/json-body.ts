@@ -19,6 +19,7 @@ function walk(root: unknown, keys: string[]): unknown {
   return value;
 }
 
+const depthOf = (path: string | null): number => (path?.includes('.') ? path.split('.').length : 1);
 const lengthOf = (value: unknown): number => (typeof value === 'string' ? value.length : 0);
 
 /** Reads fields of a body by dotted path. A body that is not JSON has none, and a huge one only its upper levels. */
@@ -29,8 +30,9 @@ export class JsonBody {
   private compared = 0;
   readonly root: unknown;
 
-  constructor(body: Uint8Array) {
-    const { kept, levels } = upperLevels(body);
+  /** Where the `paths` that will be asked for are known, what lies deeper is passed over, at a fraction of the cost. */
+  constructor(body: Uint8Array, paths?: (string | null)[]) {
+    const { kept, levels } = upperLevels(body, paths && Math.max(...paths.map(depthOf)));
     this.text = utf8.decode(kept);
     this.levels = levels;
     try {

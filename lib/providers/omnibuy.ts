@@ -9,7 +9,7 @@ export const omnibuy: Provider = {
   takesPaths: true,
 
   read({ body }, { idPath, typePath, timePath }) {
-    const json = new JsonBody(body);
+    const json = new JsonBody(body, [idPath, typePath, timePath]);
     return {
       id: json.literalAt(idPath ?? 'id'),
       type: typePath ? json.stringAt(typePath) : (json.stringAt('type') ?? json.stringAt('event')),

@@ -12,7 +12,7 @@ function fromIso(text: string): number {
   const [, year, month, day, hour, minute, second = '00', fraction = '0', zoneHours = '+00', zoneMinutes = '00'] =
     ISO_8601.exec(text) ?? [];
   // Date.parse would take 30 February for a day in March.
-  if (Number(day) > new Date(Date.UTC(Number(year), Number(month), 0)).getUTCDate()) return NaN;
+  if (Number(day) > 28 && Number(day) > new Date(Date.UTC(Number(year), Number(month), 0)).getUTCDate()) return NaN;
   return Date.parse(`${year}-${month}-${day}T${hour}:${minute}:${second}.${fraction}${zoneHours}:${zoneMinutes}`);
 }
 

@@ -17,7 +17,7 @@ const isForm = ({ headers }: Message): boolean =>
 const formOf = ({ body }: Message): URLSearchParams => new URLSearchParams(body.toString().split('&', 1000).join('&'));
 
 function readJson(body: Buffer): Facts {
-  const json = new JsonBody(body);
+  const json = new JsonBody(body, ['event.type']);
   return {
     id: json.stringAt('event_id') ?? json.stringAt('trigger_id'),
     type: json.stringAt('event.type') ?? json.stringAt('type'),
@@ -58,7 +58,7 @@ export const slack: Provider = {
   handshake(message) {
     if (message.body.length > LARGEST_HANDSHAKE) return undefined;
     if (isForm(message)) return formOf(message).get('ssl_check') === '1' ? { isSigned: false } : undefined;
-    const json = new JsonBody(message.body);
+    const json = new JsonBody(message.body, ['type', 'challenge']);
     if (json.stringAt('type') !== 'url_verification') return undefined;
     return { isSigned: true, reply: { challenge: json.stringAt('challenge') } };
   },

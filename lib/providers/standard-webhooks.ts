@@ -28,7 +28,7 @@ export const standardWebhooks: Provider = {
 
   read({ headers, body }) {
     const { id, timestamp } = envelopeOf(headers);
-    const json = new JsonBody(body);
+    const json = new JsonBody(body, ['type', 'event_type']);
     return { id, type: json.stringAt('type') ?? json.stringAt('event_type'), time: readTime(timestamp) };
   },
 

@@ -25,7 +25,7 @@ export const stripe: Provider = {
 
   // The body's `created` stays the same over three days of retries. The signed time is each attempt's own.
   read({ headers, body }) {
-    const json = new JsonBody(body);
+    const json = new JsonBody(body, ['id', 'type']);
     return { id: json.stringAt('id'), type: json.stringAt('type'), time: readTime(timestampIn(headers[HEADER])) };
   },
 

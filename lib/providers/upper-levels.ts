@@ -29,14 +29,10 @@ function levelsThatFit(json: Uint8Array): number {
   return Infinity;
 }
 
-/** The body with every list and object below `levels` emptied, which is Infinity when nothing was left out. */
-export function upperLevels(json: Uint8Array): { kept: Uint8Array; levels: number } {
-  const levels = json.length <= READ_WHOLE_BYTES ? Infinity : levelsThatFit(json);
-  if (levels === Infinity) return { kept: json, levels };
-
+function emptiedBelow(json: Uint8Array, levels: number): Uint8Array {
   const pieces: Uint8Array[] = [];
   let from = 0;
-  // Only text that is not JSON can have more pieces than values.
+  // More pieces than that are too many values, or not JSON.
   for (let at = 0, level = 0; at < json.length && pieces.length <= MOST_VALUES; at++) {
     const byte = json[at]!;
     if (byte === QUOTE) at = closingQuote(json, at);
@@ -46,5 +42,15 @@ export function upperLevels(json: Uint8Array): { kept: Uint8Array; levels: numbe
       from = json.length;
     }
   }
-  return { kept: Buffer.concat([...pieces, json.subarray(from)]), levels };
+  return pieces.length === 0 ? json : Buffer.concat([...pieces, json.subarray(from)]);
+}
+
+/**
+ * The body with every list and object below `levels` emptied. That is the number `wanted`, or fewer where those hold too
+ * many values.
+ */
+export function upperLevels(json: Uint8Array, wanted: number = Infinity): { kept: Uint8Array; levels: number } {
+  const kept = wanted === Infinity ? json : emptiedBelow(json, wanted);
+  const levels = kept.length <= READ_WHOLE_BYTES ? Infinity : levelsThatFit(kept);
+  return levels >= wanted ? { kept, levels: wanted } : { kept: emptiedBelow(kept, levels), levels };
 }

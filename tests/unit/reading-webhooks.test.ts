@@ -120,6 +120,20 @@ describe('the body', () => {
     });
   });
 
+  test('gives the same fields when only the levels of their paths are read', () => {
+    const key = fc.constantFrom('a', 'b', '0');
+    const { tree } = fc.letrec((tie) => ({
+      tree: fc.oneof({ maxDepth: 4 }, fc.jsonValue(), fc.dictionary(key, tie('tree')), fc.array(tie('tree'))),
+    }));
+    const paths = fc.array(fc.array(key, { minLength: 1, maxLength: 3 }), { minLength: 1, maxLength: 3 });
+    return forAll(tree, paths, (value, keys) => {
+      const body = Buffer.from(JSON.stringify(value, null, 1));
+      const wanted = keys.map((path) => path.join('.'));
+      const fields = (json) => wanted.map((path) => [json.literalAt(path), readTime(json.valueAt(path))]);
+      expect(fields(new JsonBody(body, wanted))).toEqual(fields(new JsonBody(body)));
+    });
+  });
+
   test('is never passed over by a filter for a part that was not read, or was too long to compare again', () => {
     const endpoint = (id, path, value) => ({ id, eventTypes: [], conditions: [{ path, operator: 'equals', value }] });
     const takers = (endpoints, body) =>
