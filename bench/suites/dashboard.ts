@@ -8,7 +8,7 @@ import { PASSWORD, startRelevo } from '../../tests/support/relevo';
 import { until } from '../../tests/support/until';
 import { seedHistory } from '../support/history';
 import { withPostgres } from '../support/postgres';
-import { figure, median, percentile, printTable } from '../support/report';
+import { figure, median, percentile, printTable, timed } from '../support/report';
 
 const EVENTS = Number(process.env.BENCH_EVENTS ?? 1_000_000);
 const SAMPLES = Number(process.env.BENCH_SAMPLES ?? 20);
@@ -16,12 +16,6 @@ const FAILED = EVENTS / 10;
 const SEARCHED = Math.min(30_000, EVENTS);
 const PAGE_TARGET_MS = 200;
 const SEARCH_TARGET_MS = 1000;
-
-async function timed(work) {
-  const start = performance.now();
-  const result = await work();
-  return { ms: performance.now() - start, result };
-}
 
 /** Reads a whole answer without keeping it, and returns its size. */
 async function load(url, headers) {

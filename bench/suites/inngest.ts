@@ -41,10 +41,10 @@ const oneRunPerDelivery = (postgres) =>
   );
 
 function speed(postgres) {
-  const cases = {};
+  const cases = { 'Relevo, embedded scheduler': loadCase(relevo({ postgres }), { count: 60_000 }) };
   for (const [label, failureRate] of Object.entries({ 'none failing': 0, 'a tenth failing': 0.1 })) {
     cases[`Relevo, ${label}`] = loadCase(relevoOnInngest(postgres, QUICK_RETRIES), { count: 60_000 }, { failureRate });
-    cases[`One run per delivery, ${label}`] = loadCase(oneRunPerDelivery(postgres), { count: 1500 }, { failureRate });
+    cases[`One run per delivery, ${label}`] = loadCase(oneRunPerDelivery(postgres), { count: 600 }, { failureRate });
   }
   const columns = { delivered: 'Delivered/s', accepted: 'Accepted/s', answerP99: 'Answer p99, ms' };
   return compare('1 KB events through inngest start', cases, columns);

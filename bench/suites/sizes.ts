@@ -1,11 +1,10 @@
-import { loadCase } from '../support/measure';
+import { COST_COLUMNS, loadCase } from '../support/measure';
 import { withPostgres } from '../support/postgres';
-import { graphile, relevo } from '../support/relays';
+import { bullmq, graphile, relevo } from '../support/relays';
 import { compare } from '../support/report';
 
 const BODIES = {
   '200 B': { size: 200, count: 30_000 },
-  '5 KB': { size: 5000, count: 15_000 },
   '50 KB': { size: 50_000, count: 3000 },
   '500 KB': { size: 500_000, count: 400 },
   '5 MB': { size: 5_000_000, count: 40, connections: 8 },
@@ -27,8 +26,7 @@ const FILTER = {
 const COLUMNS = {
   delivered: 'Delivered/s',
   accepted: 'Accepted/s',
-  appCpu: 'App CPU, µs',
-  storeCpu: 'Store CPU, µs',
+  ...COST_COLUMNS,
   memory: 'Memory, MiB',
 };
 
@@ -36,7 +34,8 @@ export default function sizes() {
   return withPostgres(async (postgres) => {
     const bySize = Object.entries(BODIES).flatMap(([name, load]) => [
       [`${name}, Relevo`, loadCase(relevo({ postgres }), load)],
-      ...(load.size > 5000 ? [[`${name}, graphile-worker`, loadCase(graphile(postgres), load)]] : []),
+      [`${name}, graphile-worker`, loadCase(graphile(postgres), load)],
+      [`${name}, BullMQ`, loadCase(bullmq(), load)],
     ]);
     await compare('Body sizes, embedded scheduler on PostgreSQL', Object.fromEntries(bySize), COLUMNS);
 

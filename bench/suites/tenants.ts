@@ -1,12 +1,16 @@
+// BENCH_STORED sets how many events the last case finds stored. Five million take about 20 GB.
 import { hash, randomUUID } from 'node:crypto';
+import pLimit from 'p-limit';
 import { newId } from '@/lib/platform/ids';
 import { apiClient } from '../../tests/support/api';
 import { query } from '../../tests/support/database';
-import { relayLoad, withRelay } from '../support/measure';
+import { vacuumHistory, writeHistory } from '../support/history';
+import { COST_COLUMNS, relayLoad, withRelay } from '../support/measure';
 import { withPostgres } from '../support/postgres';
 import { relevo } from '../support/relays';
-import { compare } from '../support/report';
+import { compare, figure } from '../support/report';
 
+const STORED = Number(process.env.BENCH_STORED ?? 5_000_000);
 const FAN_OUT = 3;
 const SINK = { failureRate: 0.05 };
 // Short, so that the run can wait for every retry; long enough that none runs out.
@@ -22,38 +26,50 @@ const workspaces = (count) => async (server, sink) => {
      INSERT INTO api_keys (id, workspace_id, name, hint, hash) SELECT id, id, '', '', hash FROM unnest($1::text[], $2::text[]) key (id, hash)`,
     [ids, keys.map((key) => hash('sha256', key))],
   );
-  const connect = (key) => apiClient(server.url, key).connect(...Array(FAN_OUT).fill(sink.url));
-  const targets = [];
-  while (keys.length > 0) {
-    for (const { source } of await Promise.all(keys.splice(0, 8).map(connect)))
-      targets.push({ ...source, fanOut: FAN_OUT });
-  }
-  return targets;
+  return pLimit(8).map(keys, async (key, index) => {
+    const { source, endpoints } = await apiClient(server.url, key).connect(...Array(FAN_OUT).fill(sink.url));
+    return { ...source, fanOut: FAN_OUT, workspaceId: ids[index], endpointIds: endpoints.map(({ id }) => id) };
+  });
 };
 
 // Zipf's law: of 1,000 workspaces, the busiest sends a tenth of the events, and the 30 busiest half.
 const pick = (targets) => targets[Math.floor((targets.length + 1) ** Math.random()) - 1];
 
+/** Four weeks of the same traffic. Each workspace gets a stretch of its own, so that rows are written in order of time. */
+async function fill({ targets, databaseUrl }) {
+  console.error(`Writing ${figure(STORED)} events…`);
+  const shareBefore = (rank) => Math.log(rank + 1) / Math.log(targets.length + 1);
+  await pLimit(2).map(targets, ({ id: sourceId, workspaceId, endpointIds }, rank) => {
+    const [from, to] = [shareBefore(rank), shareBefore(rank + 1)];
+    const events = Math.round(STORED * to) - Math.round(STORED * from);
+    const stretch = { days: 28 * (to - from), daysAgo: 1 + 28 * (1 - to) };
+    return writeHistory(databaseUrl, { workspaceId, sourceId, endpointIds, events, ...stretch, randomIds: true });
+  });
+  await vacuumHistory(databaseUrl);
+  await query(databaseUrl, 'CHECKPOINT');
+}
+
 export default function tenants() {
-  const load = { count: 20_000, pick };
+  const load = { count: 30_000, pick };
   return withPostgres(async (postgres) => {
-    const running = (count, work) =>
+    const running = (count, prepare, work) =>
       withRelay(relevo({ postgres, env, connect: workspaces(count) }), SINK, async (relay, sink) => {
+        await prepare?.(relay);
         await relayLoad(relay, sink, load);
         return work(() => relayLoad(relay, sink, load));
       });
-    await running(1, (one) =>
-      running(1000, (many) =>
-        compare(
-          'Three endpoints a workspace, 5% of attempts failing, embedded scheduler on PostgreSQL',
-          { 'One workspace': one, '1,000 workspaces, skewed traffic': many },
-          {
-            attempts: 'Attempts/s',
-            accepted: 'Accepted/s',
-            appCpu: 'App CPU, µs',
-            storeCpu: 'Store CPU, µs',
-            statements: 'Statements',
-          },
+    await running(1000, fill, (filled) =>
+      running(1000, undefined, (many) =>
+        running(1, undefined, (one) =>
+          compare(
+            'Three endpoints a workspace, 5% of attempts failing, embedded scheduler on PostgreSQL',
+            {
+              'One workspace': one,
+              '1,000 workspaces, skewed traffic': many,
+              [`The same, with ${figure(STORED)} events stored`]: filled,
+            },
+            { attempts: 'Attempts/s', accepted: 'Accepted/s', ...COST_COLUMNS },
+          ),
         ),
       ),
     );

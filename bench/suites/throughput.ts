@@ -1,6 +1,6 @@
 import { hasPostgres } from '../../tests/support/postgres-server';
 import { hasRedis } from '../../tests/support/redis-server';
-import { loadCase } from '../support/measure';
+import { COST_COLUMNS, loadCase } from '../support/measure';
 import { withPostgres } from '../support/postgres';
 import { bareProxy, bullmq, graphile, relevo } from '../support/relays';
 import { compare } from '../support/report';
@@ -14,10 +14,15 @@ const COLUMNS = {
   answerP99: 'Answer p99, ms',
   arrivalP50: 'Arrival p50, ms',
   arrivalP99: 'Arrival p99, ms',
-  appCpu: 'App CPU, µs',
-  storeCpu: 'Store CPU, µs',
+  ...COST_COLUMNS,
   bytes: 'Stored bytes',
-  statements: 'Statements',
+};
+
+/** The first page makes Next.js track every promise of the process, which has a cost before Node.js 24. */
+const afterPageView = (start) => async (sink) => {
+  const relay = await start(sink);
+  await (await fetch(`${relay.server.url}/sign-in`)).text();
+  return relay;
 };
 
 function run(tuned, untuned) {
@@ -25,6 +30,7 @@ function run(tuned, untuned) {
     ...(tuned && {
       'Relevo, PostgreSQL': loadCase(relevo({ postgres: tuned }), load),
       'Relevo, PostgreSQL on its defaults': loadCase(relevo({ postgres: untuned }), load),
+      'Relevo, PostgreSQL, once a page has been viewed': loadCase(afterPageView(relevo({ postgres: tuned })), load),
       'Fastify + graphile-worker, tuned by hand': loadCase(graphile(tuned), load),
     }),
     'Relevo, embedded database': loadCase(relevo(), load),

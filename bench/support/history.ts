@@ -17,7 +17,7 @@ const SEED = `
     SELECT number, 'evt_' || ${TIME_IN_BASE_36} || left(md5(source || number), 11) AS id, external_id, type, at,
       convert_to(rpad(text, greatest(length(text), size - 2), md5(text)) || '"}', 'UTF8') AS body
     FROM given, generate_series($9::int, $10::int) number,
-      LATERAL (SELECT start + span * number / events AS even, 'shop_' || number AS external_id,
+      LATERAL (SELECT start + span * number / events AS even, CASE WHEN $11 THEN md5(source || number)::uuid::text ELSE 'shop_' || number END AS external_id,
         (ARRAY['order.created', 'order.paid', 'order.created', 'order.shipped'])[number % 4 + 1] AS type) plain,
       LATERAL (SELECT (even + sin((even - start - span) * 2 * pi() / ${DAY_MS}) * ${DAY_MS / 10})::bigint AS ms OFFSET 0) uneven,
       LATERAL (SELECT timestamp 'epoch' + ms * interval '1 millisecond' AS at) received,
@@ -60,16 +60,35 @@ const SEED = `
   ON CONFLICT (workspace_id) DO UPDATE SET events = sum.events + excluded.events, bytes = sum.bytes + excluded.bytes`;
 
 /**
- * `events` of about `bodySize` bytes over `days`, ending a minute ago. Event N has the provider's id shop_N and the order
- * number Order-N-A. The totals are left in minutes, for the server to merge.
+ * `events` of about `bodySize` bytes over `days`, ending `daysAgo` and a minute ago. Event N has the provider's id shop_N,
+ * unless `randomIds`, and the order number Order-N-A. The totals are left in minutes, for the server to merge.
  */
-export async function seedHistory(
+export async function writeHistory(
   connection,
-  { workspaceId, sourceId, endpointIds, events, failed = 0, days = 29.5, bodySize = 1000 },
+  {
+    workspaceId,
+    sourceId,
+    endpointIds,
+    events,
+    failed = 0,
+    days = 29.5,
+    daysAgo = 0,
+    bodySize = 1000,
+    randomIds = false,
+  },
 ) {
   const span = days * DAY_MS;
-  const values = [workspaceId, sourceId, endpointIds, events, failed, Date.now() - 60_000 - span, span, bodySize];
+  const start = Date.now() - 60_000 - daysAgo * DAY_MS - span;
+  const values = [workspaceId, sourceId, endpointIds, events, failed, start, span, bodySize];
   for (let first = 1; first <= events; first += BATCH)
-    await query(connection, SEED, [...values, first, Math.min(events, first + BATCH - 1)]);
-  await query(connection, 'VACUUM ANALYZE events, payloads, deliveries, attempts, source_counts, endpoint_counts');
+    await query(connection, SEED, [...values, first, Math.min(events, first + BATCH - 1), randomIds]);
+}
+
+export function vacuumHistory(connection) {
+  return query(connection, 'VACUUM ANALYZE events, payloads, deliveries, attempts, source_counts, endpoint_counts');
+}
+
+export async function seedHistory(connection, history) {
+  await writeHistory(connection, history);
+  await vacuumHistory(connection);
 }

@@ -6,6 +6,8 @@ import { sendOrders } from './send-orders';
 import { startSink } from './sink';
 import { cpuMs, memoryMib } from './usage';
 
+export const COST_COLUMNS = { appCpu: 'App CPU, µs', storeCpu: 'Store CPU, µs', statements: 'Statements' };
+
 async function counters({ pid, storePids = [], databaseUrl }) {
   const sql = `SELECT pg_database_size(oid)::float AS bytes, (SELECT sum(calls)::float FROM pg_stat_statements WHERE dbid = d.oid) AS statements
                FROM pg_database d WHERE datname = $1`;

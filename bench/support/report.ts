@@ -6,6 +6,12 @@ export function percentile(values, fraction) {
 
 export const median = (values) => percentile(values, 0.5);
 
+export async function timed(work) {
+  const start = performance.now();
+  const result = await work();
+  return { ms: performance.now() - start, result };
+}
+
 export function figure(value) {
   if (typeof value !== 'number') return value ?? '';
   return value.toLocaleString('en', { maximumFractionDigits: value < 1 ? 2 : value < 100 ? 1 : 0 });

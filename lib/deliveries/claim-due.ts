@@ -1,6 +1,6 @@
 import { fromMs, hotStatement } from '../platform/hot-statement';
-import { messageOf, type Message } from '../providers/provider';
 import { newLease, type Claim, type Lane } from './claim';
+import { messagesOf } from './messages';
 
 /** Room for deliveries of one endpoint, in slots. */
 export type Grant = Lane & { room: number };
@@ -16,7 +16,7 @@ type Claimed = {
   deliveries:
     | (Pick<Claim, 'eventId' | 'endpointId' | 'workspaceId' | 'kind' | 'weight' | 'holdsOthers'> & Claim['progress'])[]
     | null;
-  payloads: Record<string, { sourceId: string; headers: string; body: string }>;
+  sourceIds: Record<string, string>;
   sources: Record<string, Claim['source']>;
   endpoints: Record<string, Claim['endpoint']>;
   waits: Record<string, number | null> | null;
@@ -61,7 +61,6 @@ const CANDIDATES = `
     FOR UPDATE SKIP LOCKED) free
   WHERE may_go`;
 
-// The answer is one JSON value, in which an event's body stands once however many endpoints it goes to.
 const claim = hotStatement<Claimed>(
   'claim_due',
   ['text[]', 'int[]', 'bigint', 'text', 'bigint', 'int'],
@@ -94,16 +93,14 @@ const claim = hotStatement<Claimed>(
   )
   SELECT json_build_object(
     'deliveries', (SELECT json_agg(claimed ORDER BY "eventId") FROM claimed),
-    'payloads', (
-      SELECT json_object_agg(id, json_build_object('sourceId', source_id, 'headers', headers, 'body', encode(body, 'base64')))
-      FROM event, LATERAL (SELECT * FROM payloads WHERE event_id = event.id LIMIT 1) payload),
+    'sourceIds', (SELECT json_object_agg(id, source_id) FROM event),
     'sources', (
       SELECT json_object_agg(id, json_build_object('id', id, 'provider', provider, 'hmac', hmac, 'secret', secret))
       FROM sources WHERE id = ANY(ARRAY(SELECT DISTINCT source_id FROM event))),
     'endpoints', (
       SELECT json_object_agg(id, json_build_object('id', id, 'url', url, 'headers', headers, 'secret', secret,
         'previousSecret', previous_secret, 'previousSecretExpiresAt', previous_secret_expires_at AT TIME ZONE 'UTC'))
-      FROM endpoints WHERE id = ANY($1)),
+      FROM endpoints WHERE id = ANY(ARRAY(SELECT DISTINCT "endpointId" FROM claimed))),
     'waits', (
       SELECT json_object_agg(id, CASE
         WHEN has_more AND next_send_ms > $3 THEN next_send_ms - $3
@@ -121,7 +118,7 @@ export async function claimDue(
   now: number,
 ): Promise<{ claims: Claim[]; waits: NonNullable<Claimed['waits']> }> {
   const lease = newLease(now);
-  const { deliveries, payloads, sources, endpoints, waits } = await claim(
+  const { deliveries, sourceIds, sources, endpoints, waits } = await claim(
     grants.map((grant) => grant.endpointId),
     grants.map((grant) => grant.room),
     now,
@@ -130,17 +127,19 @@ export async function claimDue(
     grants.reduce((sum, grant) => sum + grant.room, 0),
   );
 
-  const messages: Record<string, Message> = {};
-  const claims = (deliveries ?? []).map(({ status, scheduledCount, nextAttemptAt, ...delivery }): Claim => {
-    const { sourceId, headers, body } = payloads[delivery.eventId]!;
-    return {
+  const messages = await messagesOf(deliveries ?? []);
+  const claims: Claim[] = [];
+  for (const { status, scheduledCount, nextAttemptAt, ...delivery } of deliveries ?? []) {
+    const message = messages.get(delivery.eventId);
+    if (!message) continue;
+    claims.push({
       ...delivery,
       lease,
       progress: { status, scheduledCount, nextAttemptAt },
-      message: (messages[delivery.eventId] ??= messageOf({ headers, body: Buffer.from(body, 'base64') })),
-      source: sources[sourceId]!,
+      message,
+      source: sources[sourceIds[delivery.eventId]!]!,
       endpoint: endpoints[delivery.endpointId]!,
-    };
-  });
+    });
+  }
   return { claims, waits: waits ?? {} };
 }

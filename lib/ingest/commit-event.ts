@@ -1,4 +1,5 @@
 import { newLease, type Claim, type Lease } from '../deliveries/claim';
+import { holdMessage } from '../deliveries/messages';
 import { running } from '../deliveries/scheduler';
 import { slots, weightOf } from '../deliveries/slots';
 import { groupCommit } from '../platform/group-commit';
@@ -48,9 +49,10 @@ async function write(events: NewEvent[]): Promise<InsertResult[]> {
     batch.forEach(({ event, claims, claimed }, index) => {
       if (results[index] !== 'inserted') return claims.forEach((claim) => slots().release(claim, claim.weight));
       for (const claim of claims) send!(claim);
-      for (const { id: endpointId, workspaceId, pausedAt } of event.plan.endpoints) {
-        if (!pausedAt && !claimed.includes(endpointId)) scheduler?.wake({ endpointId, workspaceId });
-      }
+      if (!scheduler || claims.length === event.plan.endpoints.length) return;
+      const waiting = event.plan.endpoints.filter(({ id, pausedAt }) => !pausedAt && !claimed.includes(id));
+      if (waiting.length > 0) holdMessage(event.id, event.message, waiting.length);
+      for (const { id: endpointId, workspaceId } of waiting) scheduler.wake({ endpointId, workspaceId });
     });
   }
 }

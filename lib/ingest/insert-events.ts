@@ -13,17 +13,17 @@ export type InsertResult = 'inserted' | 'duplicate' | 'outdated' | 'full';
 export type EventToInsert = { event: NewEvent; claimed: string[] };
 
 // Sources are locked and events inserted in a fixed order, so that two instances cannot deadlock. Headers and bodies
-// travel in one binary value, which is not escaped. IS TRUE keeps an IN from becoming a join, so that it is hashed.
+// travel in a binary value each, which is not escaped. IS TRUE keeps an IN from becoming a join, so that it is hashed.
 const insert = hotStatement<{
   sources: Record<string, { revision: number; is_full: boolean }> | null;
   skipped: string[];
 }>(
   'insert_events',
-  ['jsonb', 'bytea', 'text[]', 'text', 'bigint', 'bigint'],
+  ['jsonb', 'bytea', 'text[]', 'text', 'bigint', 'bigint', 'bytea'],
   `WITH given AS (
     SELECT * FROM jsonb_to_recordset($1) AS given (
       id text COLLATE "C", workspace text, source text COLLATE "C", revision int, "externalId" text COLLATE "C", type text,
-      routing text, hold text, test boolean, at bigint, start int, head int, size int, weight int, "to" text[], claimed text[],
+      routing text, hold text, test boolean, at bigint, "headAt" int, head int, "bodyAt" int, size int, weight int, "to" text[], claimed text[],
       keys jsonb, skips jsonb)
   ), source AS (
     SELECT id, revision, (
@@ -41,7 +41,7 @@ const insert = hotStatement<{
     SELECT *, id IN (SELECT id FROM inserted) AS is_new FROM given
   ), payloads AS (
     INSERT INTO payloads (event_id, headers, body, skips)
-    SELECT id, convert_from(substring($2 FROM start FOR head), 'UTF8'), substring($2 FROM start + head FOR size), skips
+    SELECT id, convert_from(substring($2 FROM "headAt" FOR head), 'UTF8'), substring($7 FROM "bodyAt" FOR size), skips
     FROM judged WHERE is_new
   ), deliveries AS (
     INSERT INTO deliveries (event_id, endpoint_id, workspace_id, status, weight, next_attempt_at, due_at, leased_until, claim, order_key)
@@ -63,17 +63,29 @@ const insert = hotStatement<{
     'skipped', ARRAY(SELECT id FROM judged WHERE NOT is_new))`,
 );
 
+class Pieces {
+  private readonly pieces: Buffer[] = [];
+  private length = 0;
+
+  /** Returns where the piece begins, counted from 1 as SQL does. */
+  add(piece: Buffer): number {
+    this.pieces.push(piece);
+    return (this.length += piece.length) - piece.length + 1;
+  }
+
+  /** A large body goes alone, and is then not copied. */
+  joined(): Buffer {
+    return this.pieces.length === 1 ? this.pieces[0]! : Buffer.concat(this.pieces);
+  }
+}
+
 /** Writes events, their bodies and their deliveries in one statement. */
 export async function insertEvents(batch: EventToInsert[], lease: Lease, tx?: Database): Promise<InsertResult[]> {
-  const bytes: Buffer[] = [];
-  let end = 1;
+  const [heads, bodies] = [new Pieces(), new Pieces()];
   const rows = batch.map(({ event, claimed }) => {
     const { route, message, plan, holdReason } = event;
     const { endpoints } = plan;
     const head = Buffer.from(JSON.stringify(message.headers));
-    const start = end;
-    bytes.push(head, message.body);
-    end += head.length + message.body.length;
     return {
       id: event.id,
       workspace: route.workspaceId,
@@ -85,8 +97,9 @@ export async function insertEvents(batch: EventToInsert[], lease: Lease, tx?: Da
       hold: holdReason,
       test: event.isTest || undefined,
       at: event.receivedAt,
-      start,
+      headAt: heads.add(head),
       head: head.length,
+      bodyAt: bodies.add(message.body),
       size: message.body.length,
       weight: weightOf(message.body.length),
       to: endpoints.map(({ id }) => id),
@@ -99,11 +112,12 @@ export async function insertEvents(batch: EventToInsert[], lease: Lease, tx?: Da
   const sourceIds = [...new Set(rows.map(({ source }) => source))];
   const { sources, skipped } = await (tx ? insert.within(tx) : insert)(
     JSON.stringify(rows),
-    Buffer.concat(bytes),
+    heads.joined(),
     sourceIds,
     lease.token,
     lease.until,
     settings().RELEVO_MAX_STORED_BYTES,
+    bodies.joined(),
   );
 
   const skippedIds = new Set(skipped);

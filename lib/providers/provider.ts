@@ -43,7 +43,8 @@ export type Provider = {
 
 /** From the columns of a payload or a rejection. */
 export function messageOf(stored: { headers: string; body: Uint8Array | null }): Message {
-  return { headers: JSON.parse(stored.headers) as Headers, body: Buffer.from(stored.body ?? []) };
+  const { buffer, byteOffset, length } = stored.body ?? new Uint8Array();
+  return { headers: JSON.parse(stored.headers) as Headers, body: Buffer.from(buffer, byteOffset, length) };
 }
 
 export function jsonMessage(body: object, headers?: Headers): Message {

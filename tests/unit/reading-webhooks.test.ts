@@ -98,7 +98,8 @@ describe('the body', () => {
     const body = Buffer.from(`{"data":{"rows":${bulk},"order":9007199254740993},"id":7}`);
     expect(read(body).id).toBe('7');
     expect(new JsonBody(body).literalAt('data.order')).toBe('9007199254740993');
-    expect(upperLevels(body).kept.length).toBeLessThan(300);
+    expect(new JsonBody(body, ['id', 'data.rows.0']).literalAt('id')).toBe('7');
+    for (const wanted of [3, Infinity]) expect(upperLevels(body, wanted).kept.length).toBeLessThan(300);
   });
 
   test('that is huge and is not JSON, or has too many fields, has no id, so that only its bytes can repeat', () => {
