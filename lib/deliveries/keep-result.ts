@@ -11,7 +11,7 @@ import { recordAttempts } from './record-attempts';
 
 const PATIENCE = 10 * MINUTE;
 /** A statement costs as much as forty results do, so under load it pays to let them gather. */
-const GATHER_MS = 15;
+const GATHER_MS = 30;
 
 const queues = processWide('record', () => {
   const options = { write: recordAttempts, sizeOf: () => 1, maxSize: 1000 };

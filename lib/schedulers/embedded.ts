@@ -7,6 +7,8 @@ import { log } from '../platform/log';
 import { startChoreLoop } from './chore-loop';
 
 const POLL_MS = 1000;
+/** Retries that come due within one tick share a claim. */
+const TICK_MS = 50;
 
 /** A loop that asks the database what is due, for when Inngest is not configured. */
 export function startEmbeddedScheduler(): Scheduler {
@@ -17,7 +19,7 @@ export function startEmbeddedScheduler(): Scheduler {
     const wait = dueAt - Date.now();
     if (wait <= 0) dispatcher.wake(lane);
     // Anything later is left to the poll, so that waiting retries take no memory.
-    else if (wait <= POLL_MS) setTimeout(wake, wait, lane, dueAt).unref();
+    else if (wait <= POLL_MS) setTimeout(wake, wait + TICK_MS - (dueAt % TICK_MS), lane, dueAt).unref();
   }
 
   async function poll(): Promise<void> {
