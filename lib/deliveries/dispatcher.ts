@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { log } from '../platform/log';
 import { attempt } from './attempt';
 import type { Claim, Lane } from './claim';
@@ -37,8 +37,20 @@ export class Dispatcher {
     return !this.isStopped && this.backlog.has(endpointId);
   }
 
+  /**
+   * Sends deliveries that were claimed as they were stored. It lets two turns of the event loop go first: one to answer
+   * their providers and read the next requests, and one to start writing those. The database then works while we send.
+   */
+  async sendNew(claims: Claim[]): Promise<void> {
+    this.running++;
+    await nextTurn();
+    await nextTurn();
+    for (const claim of claims) void this.send(claim);
+    this.running--;
+  }
+
   /** Makes the attempt for a claim whose slots are already taken. */
-  async send(claim: Claim): Promise<void> {
+  private async send(claim: Claim): Promise<void> {
     this.running++;
     try {
       const result = await attempt(claim).finally(() => slots().release(claim, claim.weight));

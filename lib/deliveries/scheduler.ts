@@ -6,7 +6,7 @@ export type Scheduler = {
   /** The endpoint has deliveries that are due now, or at `dueAt`. Never waits and never fails. */
   wake(lane: Lane, dueAt?: number): void;
   /** Present while this instance sends new deliveries itself: they are then claimed as they are committed. */
-  send?: (claim: Claim) => void;
+  send?: (claims: Claim[]) => void;
   /** There is background work, such as a replay, that should not wait for its next round. */
   requestChores(): void;
   /** Resolves once what `wake` was told has been passed on, or could not be. */

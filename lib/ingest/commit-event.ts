@@ -46,14 +46,16 @@ async function write(events: NewEvent[]): Promise<InsertResult[]> {
   try {
     return (results = await insertEvents(batch, lease));
   } finally {
+    const stored: Claim[] = [];
     batch.forEach(({ event, claims, claimed }, index) => {
       if (results[index] !== 'inserted') return claims.forEach((claim) => slots().release(claim, claim.weight));
-      for (const claim of claims) send!(claim);
+      stored.push(...claims);
       if (!scheduler || claims.length === event.plan.endpoints.length) return;
       const waiting = event.plan.endpoints.filter(({ id, pausedAt }) => !pausedAt && !claimed.includes(id));
       if (waiting.length > 0) holdMessage(event.id, event.message, waiting.length);
       for (const { id: endpointId, workspaceId } of waiting) scheduler.wake({ endpointId, workspaceId });
     });
+    if (stored.length > 0) send!(stored);
   }
 }
 

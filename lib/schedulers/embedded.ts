@@ -37,7 +37,7 @@ export function startEmbeddedScheduler(): Scheduler {
   const chores = startChoreLoop();
   return {
     wake,
-    send: (claim) => void dispatcher.send(claim),
+    send: (claims) => void dispatcher.sendNew(claims),
     requestChores: chores.request,
     flush: async () => undefined,
     async stop() {
