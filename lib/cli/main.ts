@@ -1,7 +1,7 @@
 import { Command, Option } from 'commander';
 import { config as loadEnvFile } from 'dotenv';
 import { version } from '@/package.json';
-import { addClientCommands } from './client/commands';
+import { addClientCommands, JSON_OPTION } from './client/commands';
 import { CommandFailure, EXIT } from './client/failure';
 import { printable, printableLines } from './client/terminal';
 
@@ -29,20 +29,20 @@ user
   .command('create')
   .description('create an account, its workspace and an API key; reads the password from standard input')
   .requiredOption('--email <address>', "the user's e-mail address")
-  .option('--json', 'print JSON')
+  .option(...JSON_OPTION)
   .action(async (options) => (await import('./commands/create-user')).createUser(options));
 
 user
   .command('reset-link')
   .description('print a link with which a user chooses a new password; it works once, for 24 hours')
   .requiredOption('--email <address>', "the user's e-mail address")
-  .option('--json', 'print JSON')
+  .option(...JSON_OPTION)
   .action(async (options) => (await import('./commands/reset-link')).printResetLink(options));
 
 program
   .command('reencrypt')
   .description('finish a rotation of the encryption key, by sealing every stored secret with the new one')
-  .option('--json', 'print JSON')
+  .option(...JSON_OPTION)
   .action(async (options) => (await import('./commands/reencrypt')).reencryptSecrets(options));
 
 const workspace = program.command('workspace').description("manage workspaces, on the server's machine");
@@ -51,7 +51,7 @@ const workspaceCommands = (): Promise<typeof import('./commands/workspace')> => 
 workspace
   .command('list')
   .description('list all workspaces, with their owners, usage and limits')
-  .option('--json', 'print JSON')
+  .option(...JSON_OPTION)
   .action(async (options) => (await workspaceCommands()).list(options));
 
 workspace
@@ -60,7 +60,7 @@ workspace
   .argument('<workspace-id>')
   .option('--stored-bytes <size>', 'a size such as 500MB or 20GiB, or default')
   .option('--ingest-rate <number>', 'events a second, or default')
-  .option('--json', 'print JSON')
+  .option(...JSON_OPTION)
   .action(async (id, options) => (await workspaceCommands()).limits(id, options));
 
 workspace
@@ -68,14 +68,14 @@ workspace
   .description("stop a workspace's deliveries; its events are still accepted, and wait")
   .argument('<workspace-id>')
   .option('--reason <text>', 'shown to its members')
-  .option('--json', 'print JSON')
+  .option(...JSON_OPTION)
   .action(async (id, options) => (await workspaceCommands()).suspend(id, options));
 
 workspace
   .command('resume')
   .description('lift a suspension, and deliver what waited')
   .argument('<workspace-id>')
-  .option('--json', 'print JSON')
+  .option(...JSON_OPTION)
   .action(async (id, options) => (await workspaceCommands()).resume(id, options));
 
 program
@@ -96,7 +96,7 @@ program
   .option('--type <type>', "the sample's event type; by default a usual one of the provider")
   .option('--file <path>', 'send this file, byte for byte; - for standard input')
   .option('--content-type <type>', "the body's content type", 'application/json')
-  .option('--json', 'print JSON')
+  .option(...JSON_OPTION)
   .action(async (url, options) => (await import('./commands/send')).send(url, options));
 
 addClientCommands(program);
@@ -108,10 +108,11 @@ try {
   await program.parseAsync();
 } catch (error) {
   if (!(error instanceof Error) || !['SetupError', 'Refusal', 'CommandFailure'].includes(error.name)) throw error;
+  const { status, code } = error as { status?: number; code?: string };
   const failure =
     error instanceof CommandFailure
       ? error
-      : new CommandFailure(EXIT.failed, error.message, (error as { code?: string }).code);
+      : new CommandFailure(status === 422 ? EXIT.usage : EXIT.failed, error.message, code);
   const asJson = printable(JSON.stringify({ error: { code: failure.reason, message: failure.message } }));
   console.error(process.argv.includes('--json') ? asJson : printableLines(failure.message));
   process.exit(failure.exitCode);

@@ -9,7 +9,7 @@ import { receiverForTest, useRelevo } from '../support/fixtures';
 import { PASSWORD } from '../support/relevo';
 
 const context = useRelevo();
-const failure = (text) => ({ code: 1, stdout: '', stderr: expect.stringContaining(text) });
+const failure = (text, code = 1) => ({ code, stdout: '', stderr: expect.stringContaining(text) });
 
 async function folderWith(name, content) {
   const folder = await mkdtemp(path.join(tmpdir(), 'relevo-test-'));
@@ -45,10 +45,12 @@ describe('relevo send', () => {
     const { source } = await context.api.connect();
     const other = await receiverForTest((_, response) => void response.end('{"ok":true}'));
     expect(await send({ ...source, secret: 'wrong' })).toMatchObject(failure('401 invalid_signature'));
-    expect(await send(source, ['--file', 'no-such-file'])).toMatchObject(failure('Could not read no-such-file'));
-    expect(await send({ ...source, url: other.url })).toMatchObject(failure('not as a relay URL does'));
+    expect(await send(source, ['--file', 'no-such-file'])).toMatchObject(failure('Could not read no-such-file', 2));
+    expect(await send({ ...source, url: other.url })).toMatchObject(failure('not as a relay URL does', 4));
     await other.close();
-    expect(await send({ ...source, url: other.url })).toMatchObject(failure('ECONNREFUSED'));
+    expect(await send({ ...source, url: other.url })).toMatchObject(failure('ECONNREFUSED', 4));
+    expect(await send({ ...source, url: 'localhost/in/1' })).toMatchObject(failure('must start with http', 2));
+    expect(await send(source, ['--provider', 'nobody'])).toMatchObject(failure('provider', 2));
   });
 });
 

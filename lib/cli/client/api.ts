@@ -25,7 +25,7 @@ export class Api {
   async bytes(path: string, body?: Fields): Promise<Buffer> {
     const { url, apiKey } = this.login;
     const unreachable = (error: unknown): never => {
-      throw new CommandFailure(EXIT.unreachable, `Could not reach ${url}: ${causeOf(error)}`, 'unreachable');
+      throw new CommandFailure(EXIT.unreachable, `Could not reach ${url}: ${causeOf(error)}`);
     };
     const response = await fetch(`${url}/api/v1${path}`, {
       method: body ? 'POST' : 'GET',
@@ -61,7 +61,7 @@ export class Api {
     try {
       return JSON.parse(bytes.toString()) as Answer;
     } catch {
-      throw new CommandFailure(EXIT.unreachable, `${this.login.url} did not answer as Relevo does.`, 'unreachable');
+      throw new CommandFailure(EXIT.unreachable, `${this.login.url} did not answer as Relevo does.`);
     }
   }
 }

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 
-const JSON_OPTION = ['--json', 'print JSON'] as const;
+export const JSON_OPTION = ['--json', 'print JSON'] as const;
 const SOURCE = ['--source <id>', 'only events of this source'] as const;
 const TYPE = ['--type <type>', 'only events of this type'] as const;
 const SINCE = ['--since <duration>', 'only events received within this time, such as 12h'] as const;

@@ -7,7 +7,7 @@ export class CommandFailure extends Error {
   constructor(
     readonly exitCode: number,
     message: string,
-    readonly reason: string = 'failed',
+    readonly reason: string = exitCode === EXIT.unreachable ? 'unreachable' : 'failed',
   ) {
     super(message);
   }

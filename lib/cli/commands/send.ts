@@ -1,13 +1,13 @@
 import { createReadStream } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import { z } from 'zod';
-import { SetupError } from '../../platform/errors';
 import { newId } from '../../platform/ids';
 import { oneOf, parseInput } from '../../platform/input';
 import { hmacInput } from '../../providers/hmac-settings';
 import type { Provider } from '../../providers/provider';
 import { PROVIDER_NAMES, providerOf, signed } from '../../providers/providers';
 import { checkProviderFields } from '../../sources/provider-fields';
+import { causeOf, CommandFailure, EXIT } from '../client/failure';
 
 type Options = {
   provider: string;
@@ -30,9 +30,9 @@ const relayAnswer = z.union([
   z.object({ error: z.object({ code: z.string(), message: z.string() }) }),
 ]);
 
-function failure(doing: string): (error: Error) => never {
+function failure(exitCode: number, doing: string): (error: unknown) => never {
   return (error) => {
-    throw new SetupError(`Could not ${doing}: ${(error.cause as Error | undefined)?.message || error.message}`);
+    throw new CommandFailure(exitCode, `Could not ${doing}: ${causeOf(error)}`);
   };
 }
 
@@ -40,7 +40,7 @@ function hmacOption(text: string): unknown {
   try {
     return text.includes('{') ? JSON.parse(text) : { preset: text };
   } catch (error) {
-    return failure('read --hmac as JSON')(error as Error);
+    return failure(EXIT.usage, 'read --hmac as JSON')(error);
   }
 }
 
@@ -50,16 +50,22 @@ function chosenProvider(options: Options): Provider {
 }
 
 export async function send(url: string, options: Options): Promise<void> {
+  if (!/^https?:$/.test(URL.parse(url)?.protocol ?? ''))
+    throw new CommandFailure(EXIT.usage, 'The relay URL must start with http:// or https://.');
   const provider = chosenProvider(options);
   const { secret, type = provider.sampleType, file, contentType, json } = options;
   const message = provider.sample({ id: newId('sample'), type, now: Date.now() });
   message.headers['content-type'] = contentType;
   if (file)
-    message.body = await buffer(file === '-' ? process.stdin : createReadStream(file)).catch(failure(`read ${file}`));
+    message.body = await buffer(file === '-' ? process.stdin : createReadStream(file)).catch(
+      failure(EXIT.usage, `read ${file}`),
+    );
 
   const { headers, body } = signed(provider, message, secret.trim());
   const request = { method: 'POST', headers, body: new Uint8Array(body), signal: AbortSignal.timeout(60_000) };
-  const response = await fetch(url.trim(), { ...request, redirect: 'manual' }).catch(failure('reach the relay URL'));
+  const response = await fetch(url.trim(), { ...request, redirect: 'manual' }).catch(
+    failure(EXIT.unreachable, 'reach the relay URL'),
+  );
   if (response.ok && provider.handshake?.(message)) {
     return console.log(
       json ? JSON.stringify({ status: response.status }) : 'Answered as a handshake, without an event',
@@ -67,10 +73,14 @@ export async function send(url: string, options: Options): Promise<void> {
   }
   const said = await response.json().catch(() => ({ id: response.headers.get('relevo-event-id') }));
   const answer = relayAnswer.safeParse(said).data;
-  if (!answer) throw new SetupError(`That address answered ${response.status}, but not as a relay URL does.`);
+  if (!answer)
+    throw new CommandFailure(
+      EXIT.unreachable,
+      `That address answered ${response.status}, but not as a relay URL does.`,
+    );
 
   if (json) console.log(JSON.stringify({ status: response.status, ...answer }));
   else if ('id' in answer) console.log(`${answer.duplicate ? 'Duplicate of' : 'Accepted as'} ${answer.id}`);
   else console.error(`Refused with ${response.status} ${answer.error.code}: ${answer.error.message}`);
-  if (!response.ok) process.exitCode = 1;
+  if (!response.ok) process.exitCode = EXIT.failed;
 }
