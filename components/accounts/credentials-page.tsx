@@ -11,6 +11,7 @@ import { Card } from '../ui/card';
 import { TextField } from '../ui/field';
 import { Form, Submit } from '../ui/form';
 import { EntryPage, linkTo } from './entry-page';
+import { PasswordField } from './password-fields';
 import { ProviderError } from './provider-error';
 
 export async function CredentialsPage({
@@ -33,13 +34,7 @@ export async function CredentialsPage({
       <Card>
         <Form action={isNew ? signUpAction : signInAction} values={{ next }} className="grid gap-4">
           <TextField name="email" label={t('fields.label.email')} inputMode="email" autoComplete="username" autoFocus />
-          <TextField
-            name="password"
-            type="password"
-            label={t('fields.label.password')}
-            hint={isNew ? t('accounts.passwordHint') : undefined}
-            autoComplete={isNew ? 'new-password' : 'current-password'}
-          />
+          <PasswordField isNew={isNew} />
           <Submit className="mt-1">{t(`accounts.${purpose}.submit`)}</Submit>
         </Form>
         {!isNew && (

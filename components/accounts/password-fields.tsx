@@ -2,6 +2,20 @@ import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import { TextField } from '../ui/field';
 
+/** For signing in, or for signing up if it `isNew`. */
+export function PasswordField({ isNew }: { isNew: boolean }): ReactNode {
+  const t = useTranslations();
+  return (
+    <TextField
+      name="password"
+      type="password"
+      label={t('fields.label.password')}
+      hint={isNew ? t('accounts.passwordHint') : undefined}
+      autoComplete={isNew ? 'new-password' : 'current-password'}
+    />
+  );
+}
+
 export function CurrentPasswordField(): ReactNode {
   const label = useTranslations('fields.label')('currentPassword');
   return <TextField name="currentPassword" type="password" label={label} autoComplete="current-password" />;

@@ -7,6 +7,7 @@ import { withQuery } from '@/lib/dashboard/query';
 import type { OpenInvitation } from '@/lib/tenancy/accept-invitation';
 import type { User } from '@/lib/tenancy/memberships';
 import { linkTo } from '../accounts/entry-page';
+import { PasswordField } from '../accounts/password-fields';
 import { Card } from '../ui/card';
 import { TextField } from '../ui/field';
 import { Form, Submit } from '../ui/form';
@@ -53,13 +54,7 @@ export async function JoinAsNewcomer({ token, invitation: { email } }: JoinProps
             defaultValue={email ?? ''}
             readOnly={!!email}
           />
-          <TextField
-            name="password"
-            type="password"
-            label={t('fields.label.password')}
-            hint={t('accounts.passwordHint')}
-            autoComplete="new-password"
-          />
+          <PasswordField isNew />
           <Submit className="mt-1">{t('teams.join.signUp')}</Submit>
         </Form>
       </Card>

@@ -1,4 +1,4 @@
-import { ROUTINGS } from '../events/event';
+import { lastEventSql } from '../events/inspect-source';
 import { Prisma } from '../platform/database';
 import { HOUR } from '../platform/duration';
 import { idFloor } from '../platform/ids';
@@ -66,10 +66,9 @@ export function causesAt(now: number): Causes {
     // The totals outlive the events, which retention may have removed.
     source_silent: Prisma.sql`
       SELECT ${SOURCE}, true AS is_ripe, silence / 60 AS count FROM silence_rules JOIN sources source ON id = source_id, LATERAL (
-        SELECT extract(epoch FROM ${new Date(now)}::timestamp - greatest(since, max(received_at),
-          (SELECT max(at) FROM source_counts WHERE source_id = source.id))) AS silence
-        FROM unnest(${ROUTINGS}::text[]) wanted, LATERAL (
-          SELECT received_at FROM events WHERE source_id = source.id AND routing = ANY(ARRAY[wanted]) ORDER BY routing DESC, id DESC LIMIT 1) newest) heard
+        SELECT extract(epoch FROM ${new Date(now)}::timestamp - greatest(since,
+          (SELECT "receivedAt" FROM (${lastEventSql(Prisma.sql`source.id`)}) last),
+          (SELECT max(at) FROM source_counts WHERE source_id = source.id))) AS silence OFFSET 0) heard
       WHERE silence > seconds AND deleted_at IS NULL`,
   };
 }

@@ -18,6 +18,7 @@ async function open(kind: string, cause: Prisma.Sql): Promise<boolean> {
 
 /** An incident ends once its cause has stayed away for the delay, so an endpoint that flaps is one incident. */
 async function resolve(kind: string, cause: Prisma.Sql, now: Date): Promise<boolean> {
+  if (!(await db().alert.findFirst({ where: { kind, resolvedAt: null }, select: { id: true } }))) return false;
   await db().$executeRaw`
     UPDATE alerts SET last_seen_at = ${now}::timestamp WHERE id IN (
       SELECT id FROM alerts WHERE kind = ${kind} AND resolved_at IS NULL AND (workspace_id, subject_id) IN (SELECT workspace_id, id FROM (${cause}) cause)

@@ -1,5 +1,6 @@
-import { Hono } from 'hono';
-import { answerOf, toResponse } from '../platform/answer';
+import { Hono, type Context } from 'hono';
+import type { ContentfulStatusCode } from 'hono/utils/http-status';
+import { answerOf } from '../platform/answer';
 import { db, isOutage } from '../platform/database';
 import { isRefusal, Refusal } from '../platform/errors';
 import { inTime } from '../platform/in-time';
@@ -11,7 +12,13 @@ import { v1 } from './v1';
 /** The paths that `handleApiRequest` answers. */
 export const API_PATHS = /^\/api\/(v1|health|inngest|metrics|sweep)(\/|\?|$)/;
 
-const refuse = (refusal: Refusal): Response => toResponse(answerOf(refusal));
+/** Headers that the call has set already, such as its rate limit's, stay as they are. */
+function refuse(context: Context, refusal: Refusal): Response {
+  const { status, body, headers } = answerOf(refusal);
+  for (const [name, value] of Object.entries(headers ?? {}))
+    if (!context.res.headers.has(name)) context.header(name, value);
+  return context.json(body, status as ContentfulStatusCode);
+}
 
 const app = new Hono({ strict: false }).basePath('/api');
 
@@ -38,12 +45,11 @@ app.all('/inngest', async (context) => {
 app.route('/', operatorRoutes);
 app.route('/v1', v1);
 
-app.notFound(() => refuse(new Refusal(404, 'not_found', { noun: 'other' })));
+app.notFound((context) => refuse(context, new Refusal(404, 'not_found', { noun: 'other' })));
 
 app.onError((error, context) => {
-  if (isRefusal(error) && error.code === 'rate_limited') return context.json(answerOf(error).body, 429);
-  if (isRefusal(error)) return refuse(error);
-  return refuse(isOutage(error) ? new Refusal(503, 'unavailable') : new Refusal(500, 'internal_error'));
+  if (isRefusal(error)) return refuse(context, error);
+  return refuse(context, isOutage(error) ? new Refusal(503, 'unavailable') : new Refusal(500, 'internal_error'));
 });
 
 export async function handleApiRequest(request: Request): Promise<Response> {

@@ -1,4 +1,4 @@
-import { db } from '../platform/database';
+import { db, Prisma } from '../platform/database';
 import { JsonBody } from '../providers/json-body';
 import { messageOf } from '../providers/provider';
 import { providerOf } from '../providers/providers';
@@ -19,12 +19,17 @@ function* timePaths(value: unknown, path: string[] = []): Generator<string> {
   for (const [key, inner] of Object.entries(value)) yield* timePaths(inner, [...path, key]);
 }
 
-export async function lastEventOf(sourceId: string): Promise<{ id: string; receivedAt: Date } | undefined> {
-  const [event] = await db().$queryRaw<{ id: string; receivedAt: Date }[]>`
+/** A query for the source's latest event that is no test: its id and "receivedAt". */
+export function lastEventSql(sourceId: Prisma.Sql): Prisma.Sql {
+  return Prisma.sql`
     SELECT id, received_at AS "receivedAt" FROM unnest(${ROUTINGS}::text[]) wanted, LATERAL (
       SELECT * FROM events WHERE source_id = ${sourceId} AND routing = ANY(ARRAY[wanted]) AND NOT is_test
       ORDER BY routing DESC, id DESC LIMIT 1) newest
     ORDER BY id DESC LIMIT 1`;
+}
+
+export async function lastEventOf(sourceId: string): Promise<{ id: string; receivedAt: Date } | undefined> {
+  const [event] = await db().$queryRaw<{ id: string; receivedAt: Date }[]>(lastEventSql(Prisma.sql`${sourceId}`));
   return event;
 }
 
