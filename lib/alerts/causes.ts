@@ -63,7 +63,7 @@ export function causesAt(now: number): Causes {
         SELECT workspace_id, 'endpoints', 100 * count(*) / ${RELEVO_MAX_ENDPOINTS}::int FROM endpoints WHERE deleted_at IS NULL GROUP BY 1
       ) used JOIN workspaces workspace ON workspace.id = workspace_id WHERE percent >= ${NEAR_PERCENT}::int`,
 
-    // The totals outlive the events, which retention may have removed.
+    // The totals outlive the events, which retention may have removed. They count test events too.
     source_silent: Prisma.sql`
       SELECT ${SOURCE}, true AS is_ripe, silence / 60 AS count FROM silence_rules JOIN sources source ON id = source_id, LATERAL (
         SELECT extract(epoch FROM ${new Date(now)}::timestamp - greatest(since,

@@ -13,6 +13,7 @@ import type { Page } from '../platform/paging';
 import { takeAllowance } from '../platform/rate-limit';
 import { newStandardSecret } from '../providers/standard-signature';
 import { audited, authorize } from '../tenancy/audited';
+import { lockWorkspace } from '../tenancy/memberships';
 import type { Tenant } from '../tenancy/tenant';
 import { ALERT_KINDS, kindsInput } from './alert';
 import { raiseAlert } from './raise-alert';
@@ -73,7 +74,7 @@ export async function createChannel(
   const secret = shown.type === 'webhook' ? newStandardSecret() : null;
 
   return audited(tenant, 'alert.addChannel', id, async (tx, note) => {
-    await tx.$executeRaw`SELECT FROM workspaces WHERE id = ${workspaceId} FOR NO KEY UPDATE`;
+    await lockWorkspace(tenant, tx);
     if ((await tx.alertChannel.count({ where: { workspaceId } })) >= MOST_CHANNELS)
       throw new Refusal(409, 'too_many_channels', { limit: MOST_CHANNELS });
     note({ name: shown.label });

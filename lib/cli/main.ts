@@ -2,7 +2,7 @@ import { Command, Option } from 'commander';
 import { config as loadEnvFile } from 'dotenv';
 import { version } from '@/package.json';
 import { addClientCommands, JSON_OPTION } from './client/commands';
-import { CommandFailure, EXIT } from './client/failure';
+import { CommandFailure, EXIT, exitCodeOf } from './client/failure';
 import { printable, printableLines } from './client/terminal';
 
 // Each command loads its own code, so that none pays for Next or Prisma unless it needs them.
@@ -112,7 +112,7 @@ try {
   const failure =
     error instanceof CommandFailure
       ? error
-      : new CommandFailure(status === 422 ? EXIT.usage : EXIT.failed, error.message, code);
+      : new CommandFailure(status ? exitCodeOf(status) : EXIT.failed, error.message, code);
   const asJson = printable(JSON.stringify({ error: { code: failure.reason, message: failure.message } }));
   console.error(process.argv.includes('--json') ? asJson : printableLines(failure.message));
   process.exit(failure.exitCode);

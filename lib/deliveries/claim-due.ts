@@ -127,7 +127,7 @@ export async function claimDue(
     grants.reduce((sum, grant) => sum + grant.room, 0),
   );
 
-  const messages = await messagesOf(deliveries ?? []);
+  const messages = await messagesOf(deliveries ?? [], lease);
   const claims: Claim[] = [];
   for (const { status, scheduledCount, nextAttemptAt, ...delivery } of deliveries ?? []) {
     const message = messages.get(delivery.eventId);

@@ -1,27 +1,52 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
-import { pool } from '../platform/database';
+import { isOutage, pool } from '../platform/database';
+import { SECOND } from '../platform/duration';
 import { processWide } from '../platform/process-wide';
 import { messageOf, type Message } from '../providers/provider';
+import { isLongEnough, type Lease } from './claim';
 
-/** What a message takes besides its body. */
-const OVERHEAD = 1024;
+const MOST_BYTES = 32 * 2 ** 20;
+/** What a message takes besides its text, and each header besides its own. */
+const [OVERHEAD, HEADER_OVERHEAD] = [1024, 64];
+/** Another instance may claim the deliveries, or nobody. */
+const LIFETIME = 10 * SECOND;
 
 const held = processWide(
   'heldMessages',
   () =>
     new LRUCache<string, { message: Message; uses: number }>({
-      maxSize: 32 * 2 ** 20,
-      sizeCalculation: ({ message }) => message.body.length + OVERHEAD,
+      maxSize: MOST_BYTES,
+      ttl: LIFETIME,
+      ttlAutopurge: true,
     }),
 );
 
-/** Keeps a message that was just stored at hand, while there is room, for the deliveries that will soon be claimed. */
+/** Keeps a new message at hand for the deliveries that will soon be claimed. The oldest go first, so it pushes none out. */
 export function holdMessage(eventId: string, message: Message, uses: number): void {
-  held().set(eventId, { message, uses });
+  let size = OVERHEAD + message.body.length;
+  for (const name in message.headers) size += HEADER_OVERHEAD + name.length + message.headers[name]!.length;
+  if (held().calculatedSize + size <= MOST_BYTES) held().set(eventId, { message, uses }, { size });
+}
+
+/** The deliveries are claimed already, and would wait for their lease to end if this gave up at the first fault. */
+async function readMessages(
+  eventIds: string[],
+  lease: Lease,
+): Promise<{ id: string; headers: string; body: Buffer }[]> {
+  const sql = `SELECT id, headers, body FROM unnest($1::text[]) id, LATERAL (SELECT * FROM payloads WHERE event_id = id LIMIT 1) payload`;
+  for (;;) {
+    try {
+      return (await pool().query(sql, [eventIds])).rows;
+    } catch (error) {
+      if (!isOutage(error) || !isLongEnough(lease, Date.now())) throw error;
+      await sleep(200);
+    }
+  }
 }
 
 /** The messages of claimed deliveries, by event id. That of an event deleted meanwhile may be absent. */
-export async function messagesOf(deliveries: { eventId: string }[]): Promise<Map<string, Message>> {
+export async function messagesOf(deliveries: { eventId: string }[], lease: Lease): Promise<Map<string, Message>> {
   const messages = new Map<string, Message>();
   const missing = new Set<string>();
   for (const { eventId } of deliveries) {
@@ -32,10 +57,6 @@ export async function messagesOf(deliveries: { eventId: string }[]): Promise<Map
   }
   if (missing.size === 0) return messages;
 
-  const { rows } = await pool().query<{ id: string; headers: string; body: Buffer }>(
-    `SELECT id, headers, body FROM unnest($1::text[]) id, LATERAL (SELECT * FROM payloads WHERE event_id = id LIMIT 1) payload`,
-    [[...missing]],
-  );
-  for (const row of rows) messages.set(row.id, messageOf(row));
+  for (const row of await readMessages([...missing], lease)) messages.set(row.id, messageOf(row));
   return messages;
 }

@@ -4,8 +4,6 @@ const TEXT_OPERATORS = ['equals', 'notEquals', 'contains', 'startsWith'] as cons
 const NUMBER_OPERATORS = ['greaterThan', 'atLeast', 'lessThan', 'atMost'] as const;
 export const OPERATORS = [...TEXT_OPERATORS, ...NUMBER_OPERATORS, 'exists', 'missing'] as const;
 
-export type Operator = (typeof OPERATORS)[number];
-
 export const MOST_CONDITIONS = 20;
 
 export const takesValue = (operator: string): boolean => operator !== 'exists' && operator !== 'missing';

@@ -28,7 +28,7 @@ export function lastEventSql(sourceId: Prisma.Sql): Prisma.Sql {
     ORDER BY id DESC LIMIT 1`;
 }
 
-export async function lastEventOf(sourceId: string): Promise<{ id: string; receivedAt: Date } | undefined> {
+async function lastEventOf(sourceId: string): Promise<{ id: string; receivedAt: Date } | undefined> {
   const [event] = await db().$queryRaw<{ id: string; receivedAt: Date }[]>(lastEventSql(Prisma.sql`${sourceId}`));
   return event;
 }

@@ -13,7 +13,7 @@ export type GroupCommitOptions<Item, Result> = {
   pauseMs?: number;
 };
 
-/** Items that arrive while a write is in flight share the next one. A lone item goes at once. */
+/** Items that arrive while a write is in flight share the next one. Outside a pause, a lone item goes at once. */
 export function groupCommit<Item, Result>({
   write,
   sizeOf,

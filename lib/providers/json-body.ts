@@ -30,7 +30,7 @@ export class JsonBody {
   private compared = 0;
   readonly root: unknown;
 
-  /** Where the `paths` that will be asked for are known, what lies deeper is passed over, at a fraction of the cost. */
+  /** Where the `paths` that will be asked for are known, what lies deeper is passed over unchecked, at a fraction of the cost. */
   constructor(body: Uint8Array, paths?: (string | null)[]) {
     const { kept, levels } = upperLevels(body, paths && Math.max(...paths.map(depthOf)));
     this.text = utf8.decode(kept);

@@ -16,9 +16,15 @@ export const PROVIDER_NAMES = Object.keys(PROVIDERS) as ProviderName[];
 /** The columns of a source that say how its requests are signed. */
 export type ProviderChoice = { provider: string; hmac: unknown };
 
+/** By the settings of a cached source, so that a provider is not built anew for each request. */
+const built = new WeakMap<HmacSettings, Provider>();
+
 export function providerOf(source: ProviderChoice): Provider {
   const provider = PROVIDERS[source.provider as ProviderName];
-  return typeof provider === 'function' ? provider(source.hmac as HmacSettings) : provider;
+  if (typeof provider !== 'function') return provider;
+  const settings = source.hmac as HmacSettings;
+  if (!built.has(settings)) built.set(settings, provider(settings));
+  return built.get(settings)!;
 }
 
 export function signed(provider: Provider, message: Message, secret: string): Message {

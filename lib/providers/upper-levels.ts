@@ -1,9 +1,9 @@
-/** Parsing costs time for each value, and 10 MiB can hold millions. A body up to this size is read whole. */
+/** Parsing costs time for each value, and 10 MiB can hold millions. Up to this size they are not counted. */
 const READ_WHOLE_BYTES = 128 * 1024;
 const MOST_VALUES = 50_000;
 const MOST_LEVELS = 64;
 
-// Every byte of every body passes through here. An enum compiles to literals, which are twice as fast as variables.
+// Every byte that is read passes through here. An enum compiles to literals, which are twice as fast as variables.
 enum Byte {
   Quote = 0x22,
   Backslash = 0x5c,

@@ -73,8 +73,8 @@ describe('relevo user create', () => {
   });
 
   test('names a bad address and a short password', async () => {
-    expect(await create('owner', PASSWORD)).toMatchObject(failure('email is not valid'));
-    expect(await create('short@example.com', 'short')).toMatchObject(failure('password must have at least'));
+    expect(await create('owner', PASSWORD)).toMatchObject(failure('email is not valid', 2));
+    expect(await create('short@example.com', 'short')).toMatchObject(failure('password must have at least', 2));
   });
 });
 

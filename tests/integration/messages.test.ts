@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
+import { newLease } from '@/lib/deliveries/claim';
 import { holdMessage, messagesOf } from '@/lib/deliveries/messages';
 import { pool } from '@/lib/platform/database';
 import { createSource } from '@/lib/sources/create-source';
@@ -12,7 +13,12 @@ async function store(body) {
   return (await receive(source, body, { 'x-omnibuy-shop': 'ñ' })).body.id;
 }
 
-const messageOf = async (eventId) => (await messagesOf([{ eventId }])).get(eventId);
+const read = (...ids) =>
+  messagesOf(
+    ids.map((eventId) => ({ eventId })),
+    newLease(Date.now()),
+  );
+const messageOf = async (eventId) => (await read(eventId)).get(eventId);
 
 test.each([
   ['empty', Buffer.alloc(0)],
@@ -26,19 +32,23 @@ test.each([
 test('a held message serves as many deliveries as were waiting, and then the database does', async () => {
   const eventId = await store('stored');
   holdMessage(eventId, { headers: {}, body: Buffer.from('held') }, 3);
-  const bodies = [
-    (await messagesOf([{ eventId }, { eventId }])).get(eventId),
-    await messageOf(eventId),
-    await messageOf(eventId),
-  ];
+  const bodies = [(await read(eventId, eventId)).get(eventId), await messageOf(eventId), await messageOf(eventId)];
   expect(bodies.map(({ body }) => String(body))).toEqual(['held', 'held', 'stored']);
 });
 
-test('held messages give way beyond 32 MiB, and a deleted event has none', async () => {
-  const large = { headers: {}, body: Buffer.alloc(10 * 2 ** 20) };
+test.each([
+  ['bodies', { headers: {}, body: Buffer.alloc(10 * 2 ** 20) }],
+  ['headers', { headers: { long: 'h'.repeat(10 * 2 ** 20) }, body: Buffer.alloc(0) }],
+])('no more than 32 MiB of %s are held, and an event that is not stored has no message', async (_, message) => {
   const ids = ['evt_1', 'evt_2', 'evt_3', 'evt_4'];
-  for (const id of ids) holdMessage(id, large, 1);
-  expect([...(await messagesOf(ids.map((eventId) => ({ eventId })))).keys()]).toEqual(ids.slice(1));
+  for (const id of ids) holdMessage(id, message, 1);
+  expect([...(await read(...ids)).keys()]).toEqual(ids.slice(0, 3));
+});
+
+test('the reading of claimed messages outlasts a broken connection', async () => {
+  const eventId = await store('stored');
+  vi.spyOn(pool(), 'query').mockRejectedValueOnce(Object.assign(new Error('reset'), { code: 'ECONNRESET' }));
+  expect(String((await messageOf(eventId)).body)).toBe('stored');
 });
 
 test('large bodies are compressed with lz4 where the database has it', async () => {

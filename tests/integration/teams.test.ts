@@ -245,7 +245,7 @@ describe('the operator', () => {
   test('is told what is wrong with an id or a size', async () => {
     expect(await command('suspend', 'ws_none')).toMatchObject({ code: 1, stderr: 'There is no such workspace.\n' });
     const { code, stderr } = await command('limits', 'ws_none', '--stored-bytes', '1,5GB');
-    expect({ code, stderr }).toEqual({ code: 1, stderr: expect.stringMatching(/--stored-bytes is not valid/) });
+    expect({ code, stderr }).toEqual({ code: 2, stderr: expect.stringMatching(/--stored-bytes is not valid/) });
   });
 
   test('suspends a workspace: its owner is told, and its orders wait and arrive once it is resumed', async () => {

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { credentials, type Credentials } from './credentials';
-import { causeOf, CommandFailure, EXIT } from './failure';
+import { causeOf, CommandFailure, EXIT, exitCodeOf } from './failure';
 
 const TIMEOUT_MS = 30_000;
 
@@ -12,12 +12,6 @@ export type Json<Value> = Value extends Date
   : Value extends object
     ? { [Key in keyof Value]: Json<Value[Key]> }
     : Value;
-
-function exitCodeOf(status: number): number {
-  if (status === 401 || status === 403) return EXIT.unauthorized;
-  if (status === 422) return EXIT.usage;
-  return status >= 500 ? EXIT.unreachable : EXIT.failed;
-}
 
 export class Api {
   constructor(private readonly login: Credentials = credentials()) {}

@@ -1,5 +1,12 @@
 export const EXIT = { failed: 1, usage: 2, unauthorized: 3, unreachable: 4 };
 
+/** For an HTTP status. */
+export function exitCodeOf(status: number): number {
+  if (status === 401 || status === 403) return EXIT.unauthorized;
+  if (status === 422) return EXIT.usage;
+  return status >= 500 ? EXIT.unreachable : EXIT.failed;
+}
+
 /** Ends a command with its message and exit code. `reason` is the API's code, where there is one. */
 export class CommandFailure extends Error {
   override readonly name = 'CommandFailure';

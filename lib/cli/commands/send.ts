@@ -82,5 +82,6 @@ export async function send(url: string, options: Options): Promise<void> {
   if (json) console.log(JSON.stringify({ status: response.status, ...answer }));
   else if ('id' in answer) console.log(`${answer.duplicate ? 'Duplicate of' : 'Accepted as'} ${answer.id}`);
   else console.error(`Refused with ${response.status} ${answer.error.code}: ${answer.error.message}`);
-  if (!response.ok) process.exitCode = EXIT.failed;
+  // Here a 401 is about the signature, and not about an API key.
+  if (!response.ok) process.exitCode = response.status >= 500 ? EXIT.unreachable : EXIT.failed;
 }
