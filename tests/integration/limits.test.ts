@@ -1,15 +1,18 @@
 import { PassThrough } from 'node:stream';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { createChannel, testChannel } from '@/lib/alerts/channels';
 import { deleteEndpoint } from '@/lib/deliveries/delete-endpoint';
 import { createEndpoint } from '@/lib/endpoints/create-endpoint';
 import { getEventBody } from '@/lib/events/get-event';
 import { receiveWebhook } from '@/lib/ingest/receive-webhook';
 import { db, pool } from '@/lib/platform/database';
 import { newToken } from '@/lib/platform/ids';
+import { startReplay } from '@/lib/replays/start-replay';
 import { deleteEvent } from '@/lib/retention/delete-event';
 import { forgetDeleted } from '@/lib/retention/forget-deleted';
 import { createSource } from '@/lib/sources/create-source';
 import { updateSource } from '@/lib/sources/update-source';
+import { createApiKey } from '@/lib/tenancy/api-keys';
 import { postgresUrl } from '../support/database';
 import { newTenant, receive, useLibraryOnFakeClock } from '../support/in-process';
 import { order } from '../support/omnibuy';
@@ -161,4 +164,20 @@ describe('a flood of junk', () => {
     expect(answers).toMatchObject(Array(1000).fill(refusal(404, 'unknown_source')));
     expect(questions).toBeLessThan(5);
   });
+});
+
+test('a workspace is refused its 51st API key, 51st waiting replay and 31st test alert of an hour', async () => {
+  const tenant = await newTenant();
+  await receive(await createSource(tenant, { name: 'Shop' }));
+  const { userId } = await db().membership.findFirst({ where: { workspaceId: tenant.workspaceId } });
+  const channel = await createChannel(tenant, { address: URL });
+  const limited = [
+    [50, 'too_many_keys', () => createApiKey(tenant, { name: 'Key', access: 'read' }, userId)],
+    [50, 'too_many_replays', () => startReplay(tenant, { action: 'discard', filter: { status: 'unrouted' } })],
+    [30, 'too_many_tests', () => testChannel(tenant, channel.id)],
+  ];
+  for (const [limit, code, add] of limited) {
+    for (let count = 0; count < limit; count++) await add();
+    await expect(add()).rejects.toMatchObject({ code });
+  }
 });
