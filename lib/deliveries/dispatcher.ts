@@ -11,6 +11,8 @@ import { slots } from './slots';
 const FIRST_APPETITE = 8;
 const MOST_SLOTS_PER_CLAIM = 1024;
 const PAUSE_AFTER_FAULT_MS = 500;
+/** A new delivery that has been due this long gives way no more, since turns are then slow. */
+const GIVE_WAY_MS = 20;
 
 /** Sends what is due for the endpoints that it is told about, in turns, claiming no more than can be sent now. */
 export class Dispatcher {
@@ -43,8 +45,8 @@ export class Dispatcher {
    */
   async sendNew(claims: Claim[]): Promise<void> {
     this.running++;
-    await nextTurn();
-    await nextTurn();
+    const latest = claims[0]!.progress.nextAttemptAt! + GIVE_WAY_MS;
+    for (let turn = 0; turn < 2 && Date.now() < latest; turn++) await nextTurn();
     for (const claim of claims) void this.send(claim);
     this.running--;
   }
