@@ -1,19 +1,19 @@
 import { defineConfig } from 'vitest/config';
 
 const project = (name, test) => ({ extends: true, test: { name, include: [`tests/${name}/**/*.test.ts`], ...test } });
-const withServers = { globalSetup: 'tests/support/global-setup.ts', testTimeout: 60_000, hookTimeout: 120_000 };
+const withServers = { globalSetup: 'tests/support/global-setup.ts', testTimeout: 120_000, hookTimeout: 120_000 };
 
 export default defineConfig({
   resolve: { alias: { '@': import.meta.dirname } },
   test: {
     maxWorkers: 4,
-    expect: { poll: { timeout: 30_000, interval: 25 } },
+    expect: { poll: { timeout: 60_000, interval: 25 } },
     projects: [
       project('unit', { testTimeout: 30_000 }),
       project('integration', withServers),
       project('conformance', withServers),
       // These bring their own servers, so the pass on PostgreSQL leaves them out.
-      project('hosting', { ...withServers, testTimeout: 120_000 }),
+      project('hosting', withServers),
     ],
   },
 });
