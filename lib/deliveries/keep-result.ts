@@ -10,7 +10,7 @@ import { deliveryId } from './delivery';
 import { recordAttempts } from './record-attempts';
 
 const PATIENCE = 10 * MINUTE;
-/** A statement costs as much as forty results do, so under load it pays to let them gather. */
+/** A statement costs far more than one further result in it, so under load it pays to let them gather. */
 const GATHER_MS = 30;
 
 const queues = processWide('record', () => {

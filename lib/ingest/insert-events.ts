@@ -73,7 +73,7 @@ class Pieces {
     return (this.length += piece.length) - piece.length + 1;
   }
 
-  /** A large body goes alone, and is then not copied. */
+  /** A lone piece is not copied, which matters for the largest bodies. */
   joined(): Buffer {
     return this.pieces.length === 1 ? this.pieces[0]! : Buffer.concat(this.pieces);
   }

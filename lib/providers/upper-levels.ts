@@ -3,7 +3,7 @@ const READ_WHOLE_BYTES = 128 * 1024;
 const MOST_VALUES = 50_000;
 const MOST_LEVELS = 64;
 
-// Every byte that is read passes through here. An enum compiles to literals, which are twice as fast as variables.
+// Every byte that is read passes through here. An enum compiles to literals, where a bundler makes constants variables.
 enum Byte {
   Quote = 0x22,
   Backslash = 0x5c,
