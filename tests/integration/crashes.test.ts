@@ -65,8 +65,8 @@ test.concurrent(
     const { source, endpoint } = await api.connect(receiver.url);
     await api.patch(`/endpoints/${endpoint.id}`, { orderingKey: 'key' });
 
-    async function sendInTurn(_, key) {
-      for (let step = 0; step < EACH; step++) {
+    async function sendInTurn(key, from, to) {
+      for (let step = from; step < to; step++) {
         const body = order({ key, step });
         await until(async () => {
           const url = new URL(new URL(source.url).pathname, instances[Math.floor(random() * instances.length)].url);
@@ -74,15 +74,18 @@ test.concurrent(
         }, 120_000);
       }
     }
-    async function crashEach() {
-      for (const instance of instances) {
-        const moment = receiver.requests.length + 10 + random() * 30;
-        await until(() => receiver.requests.length > moment, 120_000);
-        await instance.stop('SIGKILL');
-        await instance.start();
-      }
+    async function crashSoon(instance) {
+      const moment = receiver.requests.length + 10 + random() * 30;
+      await until(() => receiver.requests.length > moment, 120_000);
+      await instance.stop('SIGKILL');
+      await instance.start();
     }
-    await Promise.all([...steps.map(sendInTurn), crashEach()]);
+    // Each crash has its own share of the events, or one instance could deliver them all while the other restarts.
+    const share = EACH / instances.length;
+    for (const [index, instance] of instances.entries()) {
+      const sending = steps.map((_, key) => sendInTurn(key, index * share, (index + 1) * share));
+      await Promise.all([...sending, crashSoon(instance)]);
+    }
     const isOver = async (status) => (await api.get(`/deliveries?status=${status}&limit=1`)).data.length === 0;
     await until(async () => (await sleep(250), await isOver('pending')) && isOver('retrying'), 120_000);
 
