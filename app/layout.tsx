@@ -22,7 +22,7 @@ export default async function RootLayout({ children }: { children: ReactNode }):
   return (
     <html lang={locale} data-theme={theme} className={`${GeistSans.variable} ${GeistMono.variable}`}>
       <body>
-        {/* Client components read only these messages. */}
+        {/* Every page carries these messages. ClientMessages adds others where they are needed. */}
         <NextIntlClientProvider messages={{ ui }}>
           {children}
           <Toaster />

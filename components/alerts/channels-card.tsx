@@ -9,7 +9,7 @@ import {
 } from '@/lib/actions/alerts';
 import type { Channel } from '@/lib/alerts/channels';
 import type { FailureCause } from '@/lib/egress/failure-causes';
-import { Outcome } from '../deliveries/progress';
+import { Outcome } from '../deliveries/outcome';
 import { Card } from '../ui/card';
 import { SecretField } from '../ui/copy';
 import { TextField } from '../ui/field';

@@ -4,7 +4,8 @@ import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import type { Attempt } from '@/lib/deliveries/delivery';
 import { Time, useAmount } from '../ui/format';
-import { Outcome, useAttemptName } from './progress';
+import { Outcome } from './outcome';
+import { useAttemptName } from './use-attempt-name';
 
 function RawText({ name, text }: { name: string; text: string }): ReactNode {
   return (

@@ -11,7 +11,7 @@ import { Card } from '../ui/card';
 import { FormDialog } from '../ui/form-dialog';
 import { Link } from '../ui/link';
 import { AttemptRow } from './attempt-row';
-import { RetryButton } from './progress';
+import { RetryButton } from './retry-button';
 import { StillToCome } from './still-to-come';
 
 /** One delivery with all its attempts. `endpoint` is absent once that has been deleted. */

@@ -6,7 +6,7 @@ import { DELIVERY_LOG } from '@/lib/deliveries/list-deliveries';
 import { LiveLog, type LogPageProps } from '../logs/live-log';
 import type { ReplayKind } from '../replays/replay-dialog';
 import { useDeliveryColumns } from './delivery-table';
-import { RefreshWhilePending } from './progress';
+import { RefreshWhilePending } from './refresh-while-pending';
 
 const REPLAYS: Record<DeliveryStatus | 'any', ReplayKind[]> = {
   any: ['retry', 'cancel', 'dismiss'],

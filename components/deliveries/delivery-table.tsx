@@ -5,7 +5,10 @@ import { StatusBadge } from '../logs/status-badge';
 import { Time } from '../ui/format';
 import { Link } from '../ui/link';
 import { RowLink, Table, type Column } from '../ui/table';
-import { NextAttempt, Outcome, RefreshWhilePending, RetryButton } from './progress';
+import { NextAttempt } from './next-attempt';
+import { Outcome } from './outcome';
+import { RefreshWhilePending } from './refresh-while-pending';
+import { RetryButton } from './retry-button';
 
 function Result({ delivery }: { delivery: Delivery }): ReactNode {
   const t = useTranslations();

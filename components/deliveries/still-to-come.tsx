@@ -4,7 +4,8 @@ import type { ReactNode } from 'react';
 import type { DeliveryDetail } from '@/lib/deliveries/delivery';
 import { Time } from '../ui/format';
 import { Link } from '../ui/link';
-import { NextAttempt, useAttemptName } from './progress';
+import { NextAttempt } from './next-attempt';
+import { useAttemptName } from './use-attempt-name';
 
 function Step({ icon: Icon, children }: { icon: LucideIcon; children: ReactNode }): ReactNode {
   return (

@@ -3,7 +3,7 @@ import type { EventStatus } from '@/lib/events/event';
 import { EVENT_LOG } from '@/lib/events/list-events';
 import { LiveLog, type LogPageProps } from '../logs/live-log';
 import type { ReplayKind } from '../replays/replay-dialog';
-import { useEventColumns } from './event-table';
+import { useEventColumns } from './event-columns';
 
 const REPLAYS: Record<EventStatus | 'any', ReplayKind[]> = {
   any: ['release', 'send', 'discard'],

@@ -9,7 +9,7 @@ import { ButtonLink } from '../ui/button';
 import { Card } from '../ui/card';
 import { ActionButton } from '../ui/form';
 import { Notice } from '../ui/notice';
-import { ReleaseButton } from './event-table';
+import { ReleaseButton } from './release-button';
 
 /** Why an event has not gone where it could, and how to send it. `missed` are its source's endpoints without it. */
 export function EventNotice({ event, missed }: { event: EventDetail; missed: Endpoint[] }): ReactNode {

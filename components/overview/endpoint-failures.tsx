@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { withQuery, type Query } from '@/lib/dashboard/query';
 import type { Endpoint } from '@/lib/endpoints/endpoint';
 import type { FailureGroup } from '@/lib/stats/failures';
-import { Outcome } from '../deliveries/progress';
+import { Outcome } from '../deliveries/outcome';
 import { ReplayDialog } from '../replays/replay-dialog';
 import { ButtonLink } from '../ui/button';
 import { Time } from '../ui/format';

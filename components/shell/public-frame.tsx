@@ -3,7 +3,7 @@ import { currentTheme } from '@/lib/dashboard/current-theme';
 import { Logo } from './logo';
 import { Preferences } from './preferences';
 
-/** Around the pages that need no account. */
+/** Around the pages outside the dashboard. */
 export async function PublicFrame({
   actions,
   children,

@@ -2,7 +2,6 @@
 
 import type { z } from 'zod';
 import { deleteEndpoint } from '../deliveries/delete-endpoint';
-import { eventAsCurl } from '../deliveries/event-as-curl';
 import { pauseEndpoint, resumeEndpoint } from '../deliveries/pause-endpoint';
 import { removeHeader, setHeader } from '../endpoints/change-headers';
 import { createEndpoint } from '../endpoints/create-endpoint';
@@ -71,10 +70,6 @@ export const startEndpointReplayAction = action(async (tenant, submission) => {
   await startReplay(tenant, await replayOf(tenant, submission));
   return { message: submission.t('endpointReplayStarted') };
 });
-
-export const eventAsCurlAction = action(async (tenant, { id, text }) => ({
-  curl: await eventAsCurl(tenant, id(), { endpointId: text('endpointId') || undefined }),
-}));
 
 export const sendTestEventAction = action(async (tenant, { id, t }) => {
   await sendTestEvent(tenant, id());

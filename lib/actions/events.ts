@@ -1,7 +1,9 @@
 'use server';
 
+import { eventAsCurl } from '../deliveries/event-as-curl';
 import { releaseEvent, sendEvent } from '../deliveries/release-events';
 import { startReplay } from '../replays/start-replay';
+import { deleteEvent } from '../retention/delete-event';
 import { getSource } from '../sources/read-sources';
 import { action } from './action';
 
@@ -24,4 +26,13 @@ export const sendUnroutedEventsAction = action(async (tenant, { id, t }) => {
 export const sendEventAction = action(async (tenant, { id, text, t }) => {
   await sendEvent(tenant, id(), { endpointId: text('endpointId') });
   return { message: t('sent', { count: 1 }) };
+});
+
+export const eventAsCurlAction = action(async (tenant, { id, text }) => ({
+  curl: await eventAsCurl(tenant, id(), { endpointId: text('endpointId') || undefined }),
+}));
+
+export const deleteEventAction = action(async (tenant, { id, t }) => {
+  await deleteEvent(tenant, id());
+  return { message: t('eventDeleted'), goTo: '/events' };
 });

@@ -3,11 +3,10 @@ import { getTranslations } from 'next-intl/server';
 import type { ReactNode } from 'react';
 import { sourceFilter } from '@/components/logs/common-filters';
 import { Log } from '@/components/logs/log';
+import { requestColumns } from '@/components/logs/request-columns';
 import { RejectionNotices } from '@/components/rejections/rejection-notices';
 import { SendOnButton } from '@/components/rejections/send-on-button';
 import { Page, titleOf } from '@/components/shell/page';
-import { SourceName } from '@/components/sources/source-name';
-import { Time } from '@/components/ui/format';
 import { RowLink, Table } from '@/components/ui/table';
 import { loadList } from '@/lib/dashboard/load-list';
 import { readQuery, type QueryProps } from '@/lib/dashboard/query';
@@ -41,12 +40,7 @@ export default async function RejectionsPage(props: QueryProps): Promise<ReactNo
                 </>
               ),
             },
-            { header: t('logs.column.source'), width: 'w-40', cell: ({ sourceId }) => <SourceName id={sourceId} /> },
-            {
-              header: t('logs.column.received'),
-              width: 'w-48',
-              cell: ({ receivedAt }) => <Time date={receivedAt} className="text-muted" />,
-            },
+            ...requestColumns(t),
             {
               header: t('logs.column.actions'),
               width: 'w-40',

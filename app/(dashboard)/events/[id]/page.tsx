@@ -1,7 +1,7 @@
 import { getFormatter, getTranslations } from 'next-intl/server';
 import type { ReactNode } from 'react';
 import { DeliveryCard } from '@/components/deliveries/delivery-card';
-import { RefreshWhilePending } from '@/components/deliveries/progress';
+import { RefreshWhilePending } from '@/components/deliveries/refresh-while-pending';
 import { EventNotice } from '@/components/events/event-notice';
 import { RequestCards } from '@/components/logs/request-cards';
 import { StatusBadge } from '@/components/logs/status-badge';
@@ -10,7 +10,7 @@ import { Page, titleOf } from '@/components/shell/page';
 import { SourceName } from '@/components/sources/source-name';
 import { Card, Facts } from '@/components/ui/card';
 import { Time } from '@/components/ui/format';
-import { deleteEventAction } from '@/lib/actions/retention';
+import { deleteEventAction } from '@/lib/actions/events';
 import { PREVIEW_BYTES } from '@/lib/dashboard/body-preview';
 import { loadById, type IdProps } from '@/lib/dashboard/load-by-id';
 import { allEndpoints } from '@/lib/dashboard/workspace';

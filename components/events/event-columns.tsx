@@ -1,21 +1,9 @@
 import { useTranslations } from 'next-intl';
-import type { ReactNode } from 'react';
-import { releaseEventAction } from '@/lib/actions/events';
 import type { Event } from '@/lib/events/event';
+import { requestColumns } from '../logs/request-columns';
 import { StatusBadge } from '../logs/status-badge';
-import { SourceName } from '../sources/source-name';
-import { ActionButton } from '../ui/form';
-import { Time } from '../ui/format';
 import { RowLink, type Column } from '../ui/table';
-
-export function ReleaseButton({ id }: { id: string }): ReactNode {
-  const t = useTranslations('events.held');
-  return (
-    <ActionButton action={releaseEventAction} values={{ id }} size="sm">
-      {t('release')}
-    </ActionButton>
-  );
-}
+import { ReleaseButton } from './release-button';
 
 /** A table of held events gives the reason in place of the status. */
 export function useEventColumns(areHeld: boolean): Column<Event>[] {
@@ -37,12 +25,7 @@ export function useEventColumns(areHeld: boolean): Column<Event>[] {
           width: 'w-36',
           cell: ({ status }) => <StatusBadge of="events" status={status} />,
         },
-    { header: t('logs.column.source'), width: 'w-40', cell: ({ sourceId }) => <SourceName id={sourceId} /> },
-    {
-      header: t('logs.column.received'),
-      width: 'w-48',
-      cell: ({ receivedAt }) => <Time date={receivedAt} className="text-muted" />,
-    },
+    ...requestColumns(t),
   ];
   const release: Column<Event> = {
     header: t('logs.column.actions'),
