@@ -3,19 +3,18 @@ import { redirect } from 'next/navigation';
 import { cache } from 'react';
 import { PREFERENCE_COOKIES, PREFERENCE_SECONDS } from '../dashboard/preferences';
 import { Refusal } from '../platform/errors';
-import { settings } from '../platform/settings';
 import { membershipsOf, type Membership, type User } from '../tenancy/memberships';
 import type { Tenant } from '../tenancy/tenant';
-import { auth } from './next-auth';
+import { usesSecureCookies } from './current-visitor';
+import { sessionIfSignedIn } from './next-auth';
 import { PATH_HEADER, returnPath } from './return-path';
-import { userOfSession } from './sessions';
 
 export type Viewer = User & Membership;
 
-/** The cookie only names a session. Whether that still stands is asked of the database, once for each request. */
+/** Read once for each request. The session's id is left out, so that no page can pass it on. */
 export const userIfSignedIn = cache(async (): Promise<User | undefined> => {
-  const sessionId = (await auth())?.sessionId;
-  return sessionId ? userOfSession(sessionId) : undefined;
+  const session = await sessionIfSignedIn();
+  return session && { userId: session.userId, email: session.email };
 });
 
 export async function currentPath(): Promise<string> {
@@ -59,10 +58,9 @@ export async function tenantOfForm(workspaceId: string): Promise<Tenant> {
 
 /** The cookie grants nothing: it only chooses among the user's memberships. */
 export async function openWorkspace(workspaceId: string): Promise<void> {
-  const secure = settings().RELEVO_URL.startsWith('https:');
   (await cookies()).set(PREFERENCE_COOKIES.workspace, workspaceId, {
     maxAge: PREFERENCE_SECONDS,
     sameSite: 'lax',
-    secure,
+    secure: usesSecureCookies(),
   });
 }

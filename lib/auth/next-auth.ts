@@ -6,6 +6,7 @@ import { isRefusal } from '../platform/errors';
 import { keys } from '../platform/keys';
 import { log } from '../platform/log';
 import { settings } from '../platform/settings';
+import type { User } from '../tenancy/memberships';
 import { currentVisitor, rememberBrowser, usesSecureCookies } from './current-visitor';
 import { returnPath } from './return-path';
 import { endSession, SESSION_LIFETIME, userOfSession } from './sessions';
@@ -61,10 +62,11 @@ export const { auth, signIn, signOut, handlers } = NextAuth(() => {
   };
 });
 
-export async function sessionIfSignedIn(): Promise<Admission | undefined> {
+/** The cookie only names a session. Whether that still stands is asked of the database. */
+export async function sessionIfSignedIn(): Promise<(User & Admission) | undefined> {
   const sessionId = (await auth())?.sessionId;
-  const userId = sessionId && (await userOfSession(sessionId))?.userId;
-  return userId ? { userId, sessionId } : undefined;
+  const user = sessionId && (await userOfSession(sessionId));
+  return user ? { ...user, sessionId } : undefined;
 }
 
 /** Gives the browser its cookies. */

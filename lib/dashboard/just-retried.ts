@@ -1,10 +1,10 @@
 import { cookies } from 'next/headers';
 import { currentTenant } from '../auth/current-viewer';
+import { usesSecureCookies } from '../auth/current-visitor';
 import type { Delivery } from '../deliveries/delivery';
 import { getDelivery } from '../deliveries/get-delivery';
 import { isRefusal } from '../platform/errors';
 import { idSchema } from '../platform/input';
-import { settings } from '../platform/settings';
 import type { List } from './load-list';
 import type { Query } from './query';
 
@@ -19,7 +19,7 @@ async function justRetried(): Promise<string[]> {
 
 export async function rememberRetry(id: string): Promise<void> {
   const ids = [...new Set([id, ...(await justRetried())])].slice(0, MOST);
-  const secure = settings().RELEVO_URL.startsWith('https:');
+  const secure = usesSecureCookies();
   (await cookies()).set(COOKIE, ids.join('.'), { maxAge: KEPT_SECONDS, httpOnly: true, sameSite: 'lax', secure });
 }
 
