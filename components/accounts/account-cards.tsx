@@ -66,7 +66,6 @@ export function PasswordCard({ email, hasPassword }: Account): ReactNode {
       label={t(hasPassword ? 'change' : 'set')}
       description={t('effect')}
       action={changePasswordAction}
-      id=""
       needs="viewer"
     >
       {hasPassword && <CurrentPasswordField />}

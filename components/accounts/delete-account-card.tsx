@@ -18,7 +18,6 @@ export async function DeleteAccountCard(): Promise<ReactNode> {
       label={t('label')}
       description={description}
       action={deleteAccountAction}
-      id=""
       needs="viewer"
     >
       {hasPassword && <CurrentPasswordField />}

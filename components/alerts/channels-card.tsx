@@ -70,7 +70,7 @@ function ChannelRow({ channel }: { channel: Channel }): ReactNode {
 export function ChannelsCard({ channels }: { channels: Channel[] }): ReactNode {
   const t = useTranslations('alerts.channels');
   const add = (
-    <FormDialog label={t('add')} description={t('addText')} action={saveChannelAction} id="">
+    <FormDialog label={t('add')} description={t('addText')} action={saveChannelAction}>
       <TextField name="address" label={t('address')} placeholder="https://hooks.slack.com/services/…" />
       <KindsField />
     </FormDialog>

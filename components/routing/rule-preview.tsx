@@ -22,7 +22,8 @@ function PreviewRow({ event }: { event: RoutingPreview['events'][number] }): Rea
           <span className="font-medium">{type}</span> <code className="text-xs text-muted">{externalId}</code>
         </p>
         <p className="text-code wrap-anywhere text-muted">
-          {skip ? <SkipReason skip={skip} type={type} /> : orderKey ? t('inOrder', { key: orderKey }) : t(outcome)}
+          {skip && <SkipReason skip={skip} type={type} />}
+          {outcome !== 'skipped' && (orderKey ? t('inOrder', { key: orderKey }) : t(outcome))}
         </p>
       </div>
     </li>

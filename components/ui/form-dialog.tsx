@@ -10,12 +10,12 @@ type FormDialogProps = Needs & {
   confirm?: string;
   description: string;
   action: Action;
-  id: string;
+  id?: string;
   isDestructive?: boolean;
   children?: ReactNode;
 };
 
-/** Asks before acting on one thing, with fields if it has children. */
+/** Asks before acting, with fields if it has children. */
 export function FormDialog({
   label,
   confirm = label,

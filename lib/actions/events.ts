@@ -8,8 +8,9 @@ import { getSource } from '../sources/read-sources';
 import { action } from './action';
 
 export const releaseEventAction = action(async (tenant, { id, t }) => {
-  const { status } = await releaseEvent(tenant, id());
-  return { message: status === 'unrouted' ? t('releasedNowhere') : t('released', { count: 1 }) };
+  const { status, isFilteredOut } = await releaseEvent(tenant, id());
+  if (isFilteredOut) return { message: t('releasedSkipped') };
+  return { message: t(status === 'unrouted' ? 'releasedNowhere' : 'released') };
 });
 
 export const releaseHeldEventsAction = action(async (tenant, { t }) => {
@@ -25,7 +26,7 @@ export const sendUnroutedEventsAction = action(async (tenant, { id, t }) => {
 
 export const sendEventAction = action(async (tenant, { id, text, t }) => {
   await sendEvent(tenant, id(), { endpointId: text('endpointId') });
-  return { message: t('sent', { count: 1 }) };
+  return { message: t('sent') };
 });
 
 export const eventAsCurlAction = action(async (tenant, { id, text }) => ({

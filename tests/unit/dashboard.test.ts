@@ -2,6 +2,8 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { returnPath } from '@/lib/auth/return-path';
 import { knownTimeZone, negotiateLocale } from '@/lib/i18n/locale';
+import { replayInput } from '@/lib/replays/replay';
+import en from '@/messages/en';
 
 const seeded = { seed: 2, numRuns: 500 };
 
@@ -29,4 +31,9 @@ test.each([
 
 test('an unknown time zone counts as UTC', () => {
   expect(['Europe/Madrid', 'Mars/Olympus', ''].map(knownTimeZone)).toEqual(['Europe/Madrid', 'UTC', 'UTC']);
+});
+
+test('the audit log has a word for each kind of replay that can be started, and for no other', () => {
+  const kinds = replayInput.options.map(({ shape }) => shape.action.value);
+  expect(Object.keys(en.audit.value).sort()).toEqual(['default', ...kinds].sort());
 });
