@@ -7,16 +7,15 @@ import { eventAsCurlAction } from '@/lib/actions/events';
 import { Button } from '../ui/button';
 import { copyText } from '../ui/copy';
 import { toast } from '../ui/toast';
+import { useAction } from '../ui/use-action';
 
 /** With `endpointId` the command is signed now for that endpoint. Otherwise it is the request as it arrived. */
 export function CurlButton({ id, endpointId = '' }: { id: string; endpointId?: string }): ReactNode {
   const t = useTranslations();
+  const ask = useAction(eventAsCurlAction);
 
   async function copy(): Promise<void> {
-    const form = new FormData();
-    form.set('id', id);
-    form.set('endpointId', endpointId);
-    const answer = eventAsCurlAction(form).catch(() => ({ curl: undefined, error: t('ui.unreachable') }));
+    const answer = ask({ id, endpointId });
     const isCopied = await copyText(
       answer.then(({ curl, error }) => curl?.command ?? Promise.reject(new Error(error))),
     );

@@ -2,6 +2,7 @@ import { LoaderCircle, X } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import { useEffect, useState, type ReactNode } from 'react';
 import { Button, ButtonLink } from '../ui/button';
+import { useAction } from '../ui/use-action';
 import type { LiveRow } from './live-rows';
 import { summarizeRowAction } from './summarize-row';
 
@@ -16,24 +17,19 @@ export function SidePanel({
   close: () => void;
 }): ReactNode {
   const t = useTranslations('ui');
-  const unreachable = t('unreachable');
+  const summarize = useAction(summarizeRowAction);
   const [loaded, setLoaded] = useState<{ id: string; summary: ReactNode }>();
   useEffect(() => {
     let isWanted = true;
     const timer = setTimeout(async () => {
-      const form = new FormData();
-      form.set('id', id);
-      const { summary, error } = await summarizeRowAction(form).catch(() => ({
-        summary: undefined,
-        error: unreachable,
-      }));
+      const { summary, error } = await summarize({ id });
       if (isWanted) setLoaded({ id, summary: summary ?? <p role="alert">{error}</p> });
     }, SETTLE_MS);
     return () => {
       isWanted = false;
       clearTimeout(timer);
     };
-  }, [id, version, unreachable]);
+  }, [id, version, summarize]);
 
   return (
     <section

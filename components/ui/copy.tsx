@@ -7,6 +7,7 @@ import type { Action } from '@/lib/actions/action';
 import { useIsAllowed } from './access';
 import { Button } from './button';
 import { onToast, toast } from './toast';
+import { useAction } from './use-action';
 
 const TICK_MS = 2000;
 
@@ -70,22 +71,21 @@ export function CopyField({ label, value }: { label: string; value: string | nul
 /** The secret is not in the page. It is fetched when the user reveals or copies it. */
 export function SecretField({ label, id, reveal }: { label: string; id: string; reveal: Action }): ReactNode {
   const t = useTranslations('ui');
+  const ask = useAction(reveal);
   const isAllowed = useIsAllowed();
   const [shown, setShown] = useState<string>();
   // Any change that succeeded may have been a rotation, after which the secret on show would be the wrong one.
   useEffect(() => onToast(({ isError }) => isError || setShown(undefined)), []);
 
   async function fetchSecret(): Promise<string> {
-    const form = new FormData();
-    form.set('id', id);
-    const { secret, error } = await reveal(form).catch(() => ({ secret: undefined, error: t('unreachable') }));
-    if (secret === undefined) throw new Error(error);
-    return secret;
+    const { secret, error } = await ask({ id });
+    return secret ?? Promise.reject(new Error(error));
   }
 
-  function toggle(): void {
-    if (shown) setShown(undefined);
-    else fetchSecret().then(setShown, ({ message }: Error) => toast({ text: message, isError: true }));
+  async function toggle(): Promise<void> {
+    const { secret, error } = shown ? {} : await ask({ id });
+    setShown(secret);
+    if (error) toast({ text: error, isError: true });
   }
 
   if (!isAllowed) return <Withheld label={label} />;

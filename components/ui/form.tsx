@@ -1,13 +1,13 @@
 'use client';
 
 import { LoaderCircle } from 'lucide-react';
-import { useTranslations } from 'next-intl';
-import { unstable_rethrow, useRouter } from 'next/navigation';
+import { useRouter } from 'next/navigation';
 import { createContext, use, useRef, useState, useTransition, type ReactNode } from 'react';
 import type { Action, ActionResult } from '@/lib/actions/action';
-import { AccessContext, IfAllowed, useIsAllowed, type Needs } from './access';
+import { IfAllowed, useIsAllowed, type Needs } from './access';
 import { Button, type ButtonLook } from './button';
 import { toast } from './toast';
+import { useAction } from './use-action';
 
 type FormState = Pick<ActionResult, 'error' | 'field'> & { isPending: boolean; isReadOnly?: boolean };
 type FormProps = Needs & {
@@ -27,21 +27,17 @@ export const SuccessContext = createContext<(() => void) | undefined>(undefined)
  * Whoever lacks the role sees its fields disabled, and no button.
  */
 export function Form({ action, values = {}, needs, className, children }: FormProps): ReactNode {
-  const t = useTranslations('ui');
+  const call = useAction(action);
   const router = useRouter();
   const onSuccess = use(SuccessContext);
   const isReadOnly = !useIsAllowed(needs);
-  const workspaceId = use(AccessContext)?.workspaceId;
   const element = useRef<HTMLFormElement>(null);
   const [refusal, setRefusal] = useState<ActionResult>({});
   const [isPending, startTransition] = useTransition();
 
   async function submit(data: FormData): Promise<void> {
     const form = element.current!;
-    const { error, field, message, goTo } = await action(data).catch((fault: unknown): ActionResult => {
-      unstable_rethrow(fault);
-      return { error: t('unreachable') };
-    });
+    const { error, field, message, goTo } = await call([...data]);
     if (error) {
       const control = field ? form.querySelector<HTMLElement>(`[name="${CSS.escape(field)}"]`) : null;
       control?.focus();
@@ -68,7 +64,7 @@ export function Form({ action, values = {}, needs, className, children }: FormPr
         if (!isPending) startTransition(() => submit(data));
       }}
     >
-      {Object.entries({ workspaceId, ...values }).map(
+      {Object.entries(values).map(
         ([name, value]) => value && <input key={name} type="hidden" name={name} value={value} />,
       )}
       <FormContext value={{ ...refusal, isPending, isReadOnly }}>

@@ -1,6 +1,6 @@
-import { useTranslations } from 'next-intl';
 import { useEffect, useRef, useState, type RefObject } from 'react';
 import type { Action, ActionResult } from '@/lib/actions/action';
+import { useAction, type Fields } from './use-action';
 
 const PAUSE_MS = 250;
 
@@ -8,7 +8,7 @@ type LiveAnswer = ActionResult & { isStale: boolean };
 
 /** Asks `action` about the fields that `names` matches, in the form around `anchor`, whenever typing pauses. */
 export function useLiveAnswer(anchor: RefObject<HTMLElement | null>, action: Action, names: RegExp): LiveAnswer {
-  const unreachable = useTranslations('ui')('unreachable');
+  const ask = useAction(action);
   const [question, setQuestion] = useState<string>();
   const [answer, setAnswer] = useState<ActionResult & { question?: string }>({});
   const isFirst = useRef(true);
@@ -37,9 +37,7 @@ export function useLiveAnswer(anchor: RefObject<HTMLElement | null>, action: Act
     let isWanted = true;
     const timer = setTimeout(
       async () => {
-        const form = new FormData();
-        for (const [name, value] of JSON.parse(question) as [string, string][]) form.append(name, value);
-        const result = await action(form).catch(() => ({ error: unreachable }));
+        const result = await ask(JSON.parse(question) as Fields);
         if (isWanted) setAnswer({ ...result, question });
       },
       isFirst.current ? 0 : PAUSE_MS,
@@ -49,7 +47,7 @@ export function useLiveAnswer(anchor: RefObject<HTMLElement | null>, action: Act
       isWanted = false;
       clearTimeout(timer);
     };
-  }, [action, question, unreachable]);
+  }, [ask, question]);
 
   return { ...answer, isStale: !question || answer.question !== question };
 }
