@@ -1,28 +1,12 @@
 import { useFormatter, useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
-import { startEndpointReplayAction } from '@/lib/actions/endpoints';
 import { withQuery } from '@/lib/dashboard/query';
 import type { Endpoint } from '@/lib/endpoints/endpoint';
 import type { EndpointHealth } from '@/lib/stats/endpoint-health';
-import { ClientMessages } from '../shell/client-messages';
-import { IfAllowed } from '../ui/access';
+import { ReplayDialog } from '../replays/replay-dialog';
 import { Card } from '../ui/card';
-import { Dialog } from '../ui/dialog';
-import { Form } from '../ui/form';
 import { Time, useAmount } from '../ui/format';
 import { Link } from '../ui/link';
-import { ReplayFields } from './replay-fields';
-
-function ReplayDialog({ id, kind }: { id: string; kind: 'retry' | 'send' }): ReactNode {
-  const t = useTranslations(`routing.replay.${kind}`);
-  return (
-    <Dialog size="sm" trigger={t('label')} title={t('title')} description={t('text')}>
-      <Form action={startEndpointReplayAction} values={{ id }} className="grid gap-5">
-        <ReplayFields kind={kind} />
-      </Form>
-    </Dialog>
-  );
-}
 
 function Figure({ name, note, children }: { name: string; note: ReactNode; children: ReactNode }): ReactNode {
   return (
@@ -36,7 +20,7 @@ function Figure({ name, note, children }: { name: string; note: ReactNode; child
 
 type HealthProps = { endpoint: Endpoint; health: EndpointHealth };
 
-export function HealthCard({ endpoint: { id }, health: { lastDay, backlog } }: HealthProps): ReactNode {
+export function HealthCard({ endpoint: { id, name, url }, health: { lastDay, backlog } }: HealthProps): ReactNode {
   const t = useTranslations('endpoints.figures');
   const format = useFormatter();
   const duration = useAmount('milliseconds');
@@ -52,12 +36,16 @@ export function HealthCard({ endpoint: { id }, health: { lastDay, backlog } }: H
           : t('noBacklog')
       }
       actions={
-        <IfAllowed>
-          <ClientMessages of="routing">
-            <ReplayDialog id={id} kind="retry" />
-            <ReplayDialog id={id} kind="send" />
-          </ClientMessages>
-        </IfAllowed>
+        <>
+          <ReplayDialog kind="retry" label={t('recover')} filter={{ endpointId: id }} period="ever" />
+          <ReplayDialog
+            kind="send"
+            label={t('sendPast')}
+            filter={{}}
+            endpoints={[{ value: id, label: name ?? url }]}
+            period="24h"
+          />
+        </>
       }
     >
       <dl className="grid grid-cols-2 gap-x-6 gap-y-4 sm:grid-cols-3 xl:grid-cols-5">

@@ -1,20 +1,15 @@
 'use server';
 
-import type { z } from 'zod';
 import { deleteEndpoint } from '../deliveries/delete-endpoint';
 import { pauseEndpoint, resumeEndpoint } from '../deliveries/pause-endpoint';
 import { removeHeader, setHeader } from '../endpoints/change-headers';
 import { createEndpoint } from '../endpoints/create-endpoint';
 import { previewRouting } from '../endpoints/preview-routing';
-import { getEndpoint, revealEndpointSecret } from '../endpoints/read-endpoints';
+import { revealEndpointSecret } from '../endpoints/read-endpoints';
 import { suggestRouting } from '../endpoints/suggest-routing';
 import { rotateEndpointSecret, updateEndpoint } from '../endpoints/update-endpoint';
 import { sendTestEvent } from '../ingest/send-test-event';
-import { parseDuration } from '../platform/duration';
-import type { replayInput } from '../replays/replay';
-import { previewReplay, startReplay } from '../replays/start-replay';
-import type { Tenant } from '../tenancy/tenant';
-import { action, type Submission } from './action';
+import { action } from './action';
 import { limitOf, ruleOf } from './routing-form';
 
 /** Changes the endpoint that the form names, or creates one. */
@@ -51,24 +46,6 @@ export const setHeaderAction = action(async (tenant, { id, text, t }) => {
 export const removeHeaderAction = action(async (tenant, { id, text, t }) => {
   await removeHeader(tenant, id(), { name: text('name') });
   return { message: t('headerRemoved') };
-});
-
-async function replayOf(tenant: Tenant, { id, text }: Submission): Promise<z.input<typeof replayInput>> {
-  await getEndpoint(tenant, id());
-  const age = parseDuration(text('period'));
-  const from = text('period') === 'ever' ? undefined : age ? new Date(Date.now() - age).toISOString() : text('from');
-  return text('kind') === 'send'
-    ? { action: 'send', endpointId: id(), filter: { from }, ignoreFilters: Boolean(text('ignoreFilters')) }
-    : { action: 'retry', filter: { endpointId: id(), from } };
-}
-
-export const countEndpointReplayAction = action(async (tenant, submission) => ({
-  count: await previewReplay(tenant, await replayOf(tenant, submission)),
-}));
-
-export const startEndpointReplayAction = action(async (tenant, submission) => {
-  await startReplay(tenant, await replayOf(tenant, submission));
-  return { message: submission.t('endpointReplayStarted') };
 });
 
 export const sendTestEventAction = action(async (tenant, { id, t }) => {

@@ -1,15 +1,24 @@
 'use server';
 
 import type { z } from 'zod';
+import { parseDuration } from '../platform/duration';
 import { cancelReplay } from '../replays/cancel-replay';
 import type { replayInput } from '../replays/replay';
 import { previewReplay, startReplay } from '../replays/start-replay';
 import { action } from './action';
 
+/** A chosen time that was left empty is passed on to be refused, since without it the replay would take everything. */
+function startOf(period: string, chosen: string): { from?: string } {
+  if (period === 'chosen') return { from: chosen };
+  const age = parseDuration(period);
+  return age ? { from: new Date(Date.now() - age).toISOString() } : {};
+}
+
 /** The filter comes as a query string, and the selection as ids with spaces between them. */
 function requestIn(text: (name: string) => string): z.input<typeof replayInput> {
   const filter = {
     ...Object.fromEntries(new URLSearchParams(text('filter'))),
+    ...startOf(text('period'), text('from')),
     ...(text('ids') && { ids: text('ids').split(' ') }),
   };
   const target = text('kind') === 'send' && {

@@ -64,7 +64,7 @@ test('no screen has a serious accessibility fault, in either theme', async ({ pa
   await expect(page.getByRole('region', { name: 'Details' })).toContainText('Body');
   findings.push(...(await seriousFindings(page, 'the side panel')));
   await button(page, 'Retry…').click();
-  await expect(button(page, 'Retry deliveries')).toBeVisible();
+  await expect(button(page, 'Retry deliveries')).toBeEnabled();
   findings.push(...(await seriousFindings(page, 'a dialog')));
 
   await page.goto('about:blank');

@@ -33,8 +33,9 @@ test('a rule is built from suggestions and previewed, and what it skips can be s
   await button(page, 'Add endpoint').click();
 
   await button(page, 'Send past events…').click();
-  await expect(page.getByRole('dialog')).toContainText('3 events have not been sent to it.');
-  await button(page, 'Send').click();
+  await expect(page.getByRole('dialog')).toContainText('Up to 3 events will be sent');
+  await button(page, 'Send events').click();
+  await expect(page.getByRole('dialog')).toBeHidden();
   expect(JSON.parse((await receiver.received(1))[0].body).type).toBe('order.paid');
   await page.getByLabel('Concurrency limit').fill('4');
   await button(page, 'Save').click();
@@ -73,11 +74,13 @@ test('a failing endpoint is given the header that it lacks, and everything is re
 
   await button(page, 'Recover…').click();
   await page.getByLabel('Events received').selectOption('chosen');
+  await expect(page.getByRole('dialog')).toContainText('Choose a date and a time.');
+  await expect(button(page, 'Retry deliveries')).toBeDisabled();
   await page.getByLabel('Since', { exact: true }).fill('2999-01-01T00:00');
-  await expect(page.getByRole('dialog')).toContainText('There is nothing to recover');
+  await expect(page.getByRole('dialog')).toContainText('No delivery here can be retried');
   await page.getByLabel('Since', { exact: true }).fill('2020-01-01T00:00');
-  await expect(page.getByRole('dialog')).toContainText('1 delivery will be tried again.');
-  await button(page, 'Recover').click();
+  await expect(page.getByRole('dialog')).toContainText('1 delivery will be retried');
+  await button(page, 'Retry deliveries').click();
   await api.deliveryOnce(event.id, 'succeeded');
   await confirm(page, 'Remove');
   await expect(region(page, 'Custom headers')).not.toContainText('authorization');
