@@ -39,7 +39,7 @@ export async function endpointFilter(): Promise<Filter> {
 /** All the filters of a log, named as in the API. */
 export async function logFilters(of: 'deliveries' | 'events'): Promise<Filter[]> {
   const [t, timeZone] = await Promise.all([getTranslations(), getTimeZone()]);
-  const extra = (name: 'type' | 'statusCode' | 'error' | 'attempt', options?: Option[]): Filter => ({
+  const extra = (name: 'type' | 'statusCode' | 'error' | 'attempt' | 'eventId' | 'isFilteredOut', options?: Option[]): Filter => ({
     name,
     title: t(`fields.label.${name}`),
     label: t(`logs.any.${name}`),
@@ -75,7 +75,13 @@ export async function logFilters(of: 'deliveries' | 'events'): Promise<Filter[]>
               label: t(`deliveries.cause.${value}`, { status: value === 'redirect' ? '3xx' : '4xx/5xx' }),
             })),
           ),
+          extra('eventId'),
         ]
-      : []),
+      : [
+          extra(
+            'isFilteredOut',
+            (['true', 'false'] as const).map((value) => ({ value, label: t(`logs.isFilteredOut.${value}`) })),
+          ),
+        ]),
   ];
 }

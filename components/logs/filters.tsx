@@ -34,11 +34,14 @@ function Control({
 }): ReactNode {
   const shared = { name, 'aria-label': title };
   if (options) {
+    const chosen = options.find((option) => option.value.toLowerCase() === value?.toLowerCase());
+    // What is not on offer, such as a deleted source, still filters, and must outlast a change to another filter.
+    const unlisted = value && !chosen ? [{ value, label: value }] : [];
     return (
       <Select
         {...shared}
-        value={value?.toLowerCase() ?? ''}
-        options={[{ value: '', label }, ...options]}
+        value={chosen?.value ?? value ?? ''}
+        options={[{ value: '', label }, ...options, ...unlisted]}
         onChange={({ target }) => target.form!.requestSubmit()}
       />
     );

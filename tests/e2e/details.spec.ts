@@ -1,5 +1,5 @@
 import { order, sendWebhook } from '../support/omnibuy';
-import { button, confirm, expect, test } from './fixtures';
+import { button, confirm, expect, section, test } from './fixtures';
 
 const region = (page, name) => page.getByRole('region', { name, exact: true });
 
@@ -48,10 +48,21 @@ test('a rule is built from suggestions and previewed, and what it skips can be s
     concurrencyLimit: 4,
   });
 
-  await page.goto(`/events/${(await send('order.paid', 99)).id}`, { waitUntil: 'networkidle' });
+  const skipped = await send('order.paid', 99);
+  await page.goto('/events?type=order.paid&isFilteredOut=true');
+  await expect(page.locator('tbody tr')).toHaveText([/Unrouted/]);
+  await page.goto(`/deliveries?eventId=${skipped.id}`);
+  await expect(page.getByText('Nothing matches')).toBeVisible();
+
+  await page.goto(`/events/${skipped.id}`, { waitUntil: 'networkidle' });
   await expect(page.getByText('the body does not meet the condition data.total is at least 100')).toBeVisible();
   await button(page, 'Send it here').click();
   expect(JSON.parse((await receiver.received(2))[1].body).data.total).toBe(99);
+
+  await sendWebhook(source, order({ type: 'customer.new', timestamp: 1 }));
+  await section(page, 'Held').click();
+  await button(page, 'Release').click();
+  await expect(page.getByText('every endpoint’s rule skips it')).toBeVisible();
 });
 
 test('a failing endpoint is given the header that it lacks, and everything is recovered', async ({

@@ -33,6 +33,9 @@ test('an owner invites a viewer by link, who is offered no change, and then remo
   await guest.close();
 
   await section(page, 'Audit log').click();
+  await page.getByLabel('Action').selectOption('Changed a role');
+  await page.getByLabel('When').selectOption('24h');
+  await expect(page).toHaveURL(/action=member\.changeRole&period=24h/);
   await page.getByLabel('Action').selectOption('Removed a member');
   await expect(page.getByRole('row')).toHaveCount(2);
   await expect(page.getByRole('row').last()).toContainText(`guest-${api.email}`);

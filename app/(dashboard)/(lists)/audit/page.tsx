@@ -50,14 +50,14 @@ export default async function AuditPage(props: QueryProps): Promise<ReactNode> {
   const [t, now] = await Promise.all([getTranslations('audit'), getNow()]);
   const query = await readQuery(props, 'action', 'actorId', 'period', 'targetId', 'cursor');
   const { period, ...filter } = query;
-  const span = PERIODS.find((known) => known === period);
+  const span = PERIODS.find((known) => known === period?.toLowerCase());
   const from = span && new Date(now.getTime() - parseDuration(span)!).toISOString();
   const list = await loadList(listAuditEntries, { ...filter, from });
   return (
     <Page section="audit" description={t('description')}>
       <Log
         path="/audit"
-        query={query}
+        query={{ ...query, period: span }}
         list={list}
         filters={await filters()}
         empty={{ icon: ScrollText, title: t('emptyTitle'), text: t('emptyText') }}
