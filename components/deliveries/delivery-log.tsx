@@ -24,11 +24,7 @@ export function DeliveryLog(props: LogPageProps): ReactNode {
       of="deliveries"
       log={DELIVERY_LOG}
       columns={useDeliveryColumns()}
-      describe={({ eventId, externalId, status, attemptCount }) => ({
-        eventId,
-        name: externalId,
-        version: status + attemptCount,
-      })}
+      describe={({ eventId, externalId }) => ({ eventId, name: externalId })}
       replays={REPLAYS}
       amend={async (list, { status, endpointId, ...others }, cursor) =>
         (status === 'failed' || status === 'retrying') && !isNarrowed(others)

@@ -1,9 +1,10 @@
 import type { ReactNode } from 'react';
 import { refreshPace } from '@/lib/dashboard/refresh-pace';
+import { pausedEndpointIds } from '@/lib/dashboard/workspace';
 import type { Delivery } from '@/lib/deliveries/delivery';
 import { Refresh } from '../ui/refresh';
 
-export function RefreshWhilePending({ deliveries }: { deliveries: Delivery[] }): ReactNode {
-  const seconds = refreshPace(deliveries);
+export async function RefreshWhilePending({ deliveries }: { deliveries: Delivery[] }): Promise<ReactNode> {
+  const seconds = refreshPace(deliveries, await pausedEndpointIds());
   return seconds && <Refresh seconds={seconds} />;
 }

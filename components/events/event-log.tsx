@@ -22,7 +22,7 @@ export function EventLog(props: LogPageProps): ReactNode {
       of="events"
       log={EVENT_LOG}
       columns={useEventColumns(props.status === 'held')}
-      describe={({ id, externalId, status }) => ({ eventId: id, name: externalId, version: status })}
+      describe={({ id, externalId }) => ({ eventId: id, name: externalId })}
       replays={REPLAYS}
     />
   );

@@ -1,16 +1,15 @@
 import { getTranslations } from 'next-intl/server';
 import type { ReactNode } from 'react';
 import { releaseHeldEventsAction } from '@/lib/actions/events';
-import { replaysUnderWay, waitingCount } from '@/lib/dashboard/workspace';
+import { waitingCount } from '@/lib/dashboard/workspace';
+import { RefreshDuring } from '../replays/refresh-while-running';
 import { ButtonLink } from '../ui/button';
 import { ActionButton } from '../ui/form';
 import { Notice } from '../ui/notice';
-import { Refresh } from '../ui/refresh';
 
 export async function HeldBanner({ isOnList }: { isOnList?: boolean }): Promise<ReactNode> {
   const [t, count] = await Promise.all([getTranslations('events.held'), waitingCount('held')]);
   if (count === 0) return null;
-  const isReleasing = (await replaysUnderWay()).some(({ action }) => action === 'release');
   return (
     <Notice
       tone="warning"
@@ -29,7 +28,7 @@ export async function HeldBanner({ isOnList }: { isOnList?: boolean }): Promise<
       }
     >
       {t('bannerText')}
-      {isReleasing && <Refresh seconds={1} />}
+      <RefreshDuring action="release" />
     </Notice>
   );
 }

@@ -2,12 +2,12 @@ import { getTranslations } from 'next-intl/server';
 import type { ReactNode } from 'react';
 import { sendUnroutedEventsAction } from '@/lib/actions/events';
 import { withQuery } from '@/lib/dashboard/query';
-import { allEndpoints, allSources, replaysUnderWay, waitingCount } from '@/lib/dashboard/workspace';
+import { allEndpoints, allSources, waitingCount } from '@/lib/dashboard/workspace';
 import type { Source } from '@/lib/sources/source';
+import { RefreshDuring } from '../replays/refresh-while-running';
 import { ButtonLink } from '../ui/button';
 import { ActionButton } from '../ui/form';
 import { Notice } from '../ui/notice';
-import { Refresh } from '../ui/refresh';
 
 async function UnroutedNotice({ source: { id, name } }: { source: Source }): Promise<ReactNode> {
   const count = await waitingCount('unrouted', [id]);
@@ -31,7 +31,7 @@ async function UnroutedNotice({ source: { id, name } }: { source: Source }): Pro
       }
     >
       {t('events.unrouted.text', { endpoints })}
-      {(await replaysUnderWay()).some(({ action }) => action === 'release') && <Refresh seconds={1} />}
+      <RefreshDuring action="release" />
     </Notice>
   );
 }

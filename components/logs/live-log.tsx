@@ -64,8 +64,7 @@ export async function LiveLog<Filter extends { q?: string }, Item extends { id: 
           }}
         />
       </Log>
-      {/* A search is too much work to repeat every few seconds. */}
-      {!filter.q && <Refresh seconds={4} />}
+      <Refresh seconds={4} />
       {beside?.(list.data)}
     </>
   );

@@ -14,8 +14,6 @@ export type LiveRow = {
   id: string;
   eventId: string;
   name: string;
-  /** Changes when the side panel has something new to say. */
-  version: string;
   cells: ReactNode[];
 };
 
@@ -29,7 +27,7 @@ export function LiveRows({ columns, toolbar, ...feed }: LiveRowsProps): ReactNod
   const [opened, setOpened] = useState<LiveRow>();
   const ids = shown.map(({ id }) => id);
   // The panel outlasts its row, which a retry may take out of the filter.
-  const current = shown.find(({ id }) => id === opened?.id) ?? (opened && { ...opened, version: '' });
+  const current = shown.find(({ id }) => id === opened?.id) ?? opened;
 
   const toggle = (id: string): void =>
     setTicked(ticked.includes(id) ? ticked.filter((other) => other !== id) : [...ticked, id]);
@@ -84,7 +82,7 @@ export function LiveRows({ columns, toolbar, ...feed }: LiveRowsProps): ReactNod
           }))}
         />
       </div>
-      {current && <SidePanel row={current} close={() => open(undefined)} />}
+      {current && <SidePanel row={current} version={feed.rows} close={() => open(undefined)} />}
     </>
   );
 }

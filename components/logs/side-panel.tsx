@@ -1,6 +1,6 @@
 import { LoaderCircle, X } from 'lucide-react';
 import { useTranslations } from 'next-intl';
-import { useEffect, useState, type ReactNode } from 'react';
+import { startTransition, useEffect, useState, type ReactNode } from 'react';
 import { Button, ButtonLink } from '../ui/button';
 import { useAction } from '../ui/use-action';
 import type { LiveRow } from './live-rows';
@@ -10,10 +10,13 @@ import { summarizeRowAction } from './summarize-row';
 const SETTLE_MS = 60;
 
 export function SidePanel({
-  row: { id, eventId, name, version },
+  row: { id, eventId, name },
+  version,
   close,
 }: {
   row: LiveRow;
+  /** Changes with each refresh of the log. A row alone does not tell, since an event's has none of its attempts. */
+  version: unknown;
   close: () => void;
 }): ReactNode {
   const t = useTranslations('ui');
@@ -23,7 +26,8 @@ export function SidePanel({
     let isWanted = true;
     const timer = setTimeout(async () => {
       const { summary, error } = await summarize({ id });
-      if (isWanted) setLoaded({ id, summary: summary ?? <p role="alert">{error}</p> });
+      // As a transition, or a part that is still on its way would bring the loading screen back.
+      if (isWanted) startTransition(() => setLoaded({ id, summary: summary ?? <p role="alert">{error}</p> }));
     }, SETTLE_MS);
     return () => {
       isWanted = false;

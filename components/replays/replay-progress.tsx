@@ -1,20 +1,21 @@
 import { useTranslations } from 'next-intl';
+import { getTranslations } from 'next-intl/server';
 import type { ReactNode } from 'react';
 import { cancelReplayAction } from '@/lib/actions/replays';
+import { isStalled } from '@/lib/dashboard/stalled-replays';
 import { allEndpoints, replaysUnderWay } from '@/lib/dashboard/workspace';
-import type { Endpoint } from '@/lib/endpoints/endpoint';
 import type { Replay } from '@/lib/replays/replay';
 import { ActionButton } from '../ui/form';
-import { Refresh } from '../ui/refresh';
+import { RefreshWhileRunning } from './refresh-while-running';
 
-export function ReplayName({ replay, endpoints }: { replay: Replay; endpoints: Endpoint[] }): ReactNode {
-  const t = useTranslations('replays');
+export async function ReplayName({ replay }: { replay: Replay }): Promise<ReactNode> {
+  const [t, endpoints, isWaiting] = await Promise.all([getTranslations('replays'), allEndpoints(), isStalled(replay)]);
   const endpoint = endpoints.find(({ id }) => id === replay.endpointId);
   return (
     <>
       <span className="block font-medium">{t(`action.${replay.action}`)}</span>
       {endpoint && <span className="block truncate text-xs text-muted">{endpoint.name ?? endpoint.url}</span>}
-      {endpoint?.pausedAt && replay.status === 'running' && (
+      {isWaiting && (
         <span className="block text-xs text-warning">{t('waitsForResume')}</span>
       )}
     </>
@@ -49,17 +50,9 @@ export function StopButton({ replay: { id, status } }: { replay: Replay }): Reac
   );
 }
 
-/** Every second, unless all wait for a paused endpoint. */
-export function RefreshWhileRunning({ replays, endpoints }: { replays: Replay[]; endpoints: Endpoint[] }): ReactNode {
-  const isMoving = ({ status, endpointId }: Replay): boolean =>
-    status === 'running' && !endpoints.find(({ id }) => id === endpointId)?.pausedAt;
-  return replays.some(isMoving) && <Refresh seconds={1} />;
-}
-
 /** Above a log, a recovery that came and went by itself would move the rows. */
 export async function RunningReplays({ isAboveLog }: { isAboveLog?: boolean }): Promise<ReactNode> {
-  const [running, endpoints] = await Promise.all([replaysUnderWay(), allEndpoints()]);
-  const replays = running.filter(({ action }) => !isAboveLog || action !== 'recover');
+  const replays = (await replaysUnderWay()).filter(({ action }) => !isAboveLog || action !== 'recover');
   return (
     <>
       {replays.map((replay) => (
@@ -68,7 +61,7 @@ export async function RunningReplays({ isAboveLog }: { isAboveLog?: boolean }): 
           className="flex flex-wrap items-center gap-x-5 gap-y-2 rounded-xl border bg-surface px-4 py-3 shadow-xs"
         >
           <div className="min-w-0 flex-1 basis-52">
-            <ReplayName replay={replay} endpoints={endpoints} />
+            <ReplayName replay={replay} />
           </div>
           <div className="flex-2 basis-48">
             <ReplayProgress replay={replay} />
@@ -76,7 +69,7 @@ export async function RunningReplays({ isAboveLog }: { isAboveLog?: boolean }): 
           <StopButton replay={replay} />
         </div>
       ))}
-      <RefreshWhileRunning replays={replays} endpoints={endpoints} />
+      <RefreshWhileRunning replays={replays} />
     </>
   );
 }

@@ -4,6 +4,16 @@ import { useRouter } from 'next/navigation';
 import { use, useEffect, useTransition } from 'react';
 import { isAnotherTabInUse } from '../shell/keep-workspace';
 import { AccessContext } from './access';
+import { msSinceToast } from './toast';
+
+const SEARCH_SECONDS = 15;
+const AFTER_CHANGE_MS = 5000;
+
+/** A search is too much work to repeat every few seconds, except to show what came of a change just made. */
+function isTooOftenForSearch(seconds: number): boolean {
+  const isSearch = Boolean(new URLSearchParams(location.search).get('q'));
+  return isSearch && seconds < SEARCH_SECONDS && msSinceToast() > AFTER_CHANGE_MS;
+}
 
 /** Next answers a failed refresh by loading the page anew, which during a restart would leave the browser's error page. */
 function isServerUp(): Promise<boolean> {
@@ -22,7 +32,8 @@ export function Refresh({ seconds }: { seconds: number }): null {
     if (isRefreshing) return;
     let isWanted = true;
     const timer = setInterval(async () => {
-      if (!document.hidden && (await isServerUp()) && isWanted && !isAnotherTabInUse(workspaceId))
+      if (document.hidden || isTooOftenForSearch(seconds)) return;
+      if ((await isServerUp()) && isWanted && !isAnotherTabInUse(workspaceId))
         startTransition(() => router.refresh());
     }, seconds * 1000);
     return () => {

@@ -9,9 +9,15 @@ type Toast = { text: string; isError?: boolean };
 
 const SHOWN_MS = 6000;
 const listeners = new Set<(toast: Toast) => void>();
+let lastShownAt = -Infinity;
 
 export function toast(shown: Toast): void {
+  lastShownAt = Date.now();
   for (const listener of listeners) listener(shown);
+}
+
+export function msSinceToast(): number {
+  return Date.now() - lastShownAt;
 }
 
 /** Returns the function that stops listening. */

@@ -38,6 +38,10 @@ export function total(counts: { count: number }[] | Record<string, number>): num
   return numbers.reduce((sum, count) => sum + count, 0);
 }
 
+export async function pausedEndpointIds(): Promise<string[]> {
+  return (await allEndpoints()).filter(({ pausedAt }) => pausedAt).map(({ id }) => id);
+}
+
 export async function waitingCount(status: 'held' | 'unrouted', sourceIds?: string[]): Promise<number> {
   const counts = await waitingCounts();
   return total(counts.filter((row) => row.status === status && (sourceIds?.includes(row.sourceId) ?? true)));

@@ -82,3 +82,55 @@ test.describe('in Bogotá', () => {
     await expect(page).toHaveURL(/events\/evt_/);
   });
 });
+
+/** Opens a log and runs its one-second timers once. Each refresh begins by asking whether the server is up. */
+async function refreshesInASecond(page, path) {
+  await page.goto(path);
+  await expect.poll(() => page.evaluate(() => window.timers.some(({ ms }) => ms === 4000))).toBe(true);
+  await page.waitForLoadState('networkidle');
+  return page.evaluate(() => {
+    const { fetch } = window;
+    let count = 0;
+    window.fetch = (...request) => (count++, fetch(...request));
+    for (const { tick, ms } of window.timers) if (ms === 1000) tick();
+    return count;
+  });
+}
+
+test('neither a search nor what waits for a paused endpoint is refreshed every second', async ({
+  page,
+  api,
+  receiver,
+}) => {
+  receiver.answer = 502;
+  const { source, endpoint } = await api.connect(receiver.url);
+  await api.deliveryOnce((await sendWebhook(source)).id, 'failed');
+  await api.post(`/endpoints/${endpoint.id}/pause`);
+  await api.post('/replays', { action: 'retry' });
+  await expect.poll(() => api.all('/deliveries')).toMatchObject([{ extraAttemptQueued: true }]);
+  await page.addInitScript(() => {
+    window.timers = [];
+    window.setInterval = (tick, ms) => void window.timers.push({ tick, ms });
+  });
+
+  expect(await refreshesInASecond(page, '/deliveries')).toBe(0);
+  await expect(page.getByText('The rest waits for a paused endpoint.')).toBeVisible();
+  await expect(page.locator('tbody tr')).toContainText('Paused');
+
+  receiver.answer = () => new Promise(() => undefined);
+  await api.post(`/endpoints/${endpoint.id}/resume`);
+  expect(await refreshesInASecond(page, '/deliveries?q=order')).toBe(0);
+  expect(await refreshesInASecond(page, '/deliveries')).toBeGreaterThan(0);
+});
+
+test('the side panel follows an event whose status stays the same', async ({ page, api, receiver }) => {
+  receiver.answer = (_, response) => void response.writeHead(503, { 'retry-after': '7200' }).end();
+  const { source } = await api.connect(receiver.url);
+  const delivery = await api.deliveryOnce((await sendWebhook(source)).id, 'retrying');
+  await section(page, 'Events').click();
+  await page.locator('tbody').getByText('Pending').click();
+  const attempts = page.getByRole('region', { name: 'Details' }).getByText('Your server answered 503');
+  await expect(attempts).toHaveCount(1);
+  await api.post(`/deliveries/${delivery.id}/retry`);
+  await expect(attempts).toHaveCount(2);
+});

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { returnPath } from '@/lib/auth/return-path';
+import { refreshPace } from '@/lib/dashboard/refresh-pace';
 import { knownTimeZone, negotiateLocale } from '@/lib/i18n/locale';
 import { replayInput } from '@/lib/replays/replay';
 import en from '@/messages/en';
@@ -36,4 +37,15 @@ test('an unknown time zone counts as UTC', () => {
 test('the audit log has a word for each kind of replay that can be started, and for no other', () => {
   const kinds = replayInput.options.map(({ shape }) => shape.action.value);
   expect(Object.keys(en.audit.value).sort()).toEqual(['default', ...kinds].sort());
+});
+
+test.each([
+  [{ extraAttemptQueued: true }, 1],
+  [{ nextAttemptAt: new Date(5000) }, 1],
+  [{ nextAttemptAt: new Date(-60_000) }, 5],
+  [{ nextAttemptAt: new Date(60_000) }, undefined],
+])('a delivery with %o is refreshed every %s seconds, and never while its endpoint is paused', (fields, seconds) => {
+  const deliveries = [{ endpointId: 'ep_1', ...fields }];
+  expect(refreshPace(deliveries, ['ep_2'], 0)).toBe(seconds);
+  expect(refreshPace(deliveries, ['ep_1'], 0)).toBeUndefined();
 });

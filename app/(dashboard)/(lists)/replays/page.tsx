@@ -2,20 +2,20 @@ import { History } from 'lucide-react';
 import { getTranslations } from 'next-intl/server';
 import type { ReactNode } from 'react';
 import { Log } from '@/components/logs/log';
-import { RefreshWhileRunning, ReplayName, ReplayProgress, StopButton } from '@/components/replays/replay-progress';
+import { RefreshWhileRunning } from '@/components/replays/refresh-while-running';
+import { ReplayName, ReplayProgress, StopButton } from '@/components/replays/replay-progress';
 import { Page, titleOf } from '@/components/shell/page';
 import { Badge } from '@/components/ui/badge';
 import { Time } from '@/components/ui/format';
 import { Table } from '@/components/ui/table';
 import { loadList } from '@/lib/dashboard/load-list';
 import { readQuery, type QueryProps } from '@/lib/dashboard/query';
-import { allEndpoints } from '@/lib/dashboard/workspace';
 import { listReplays } from '@/lib/replays/read-replays';
 
 export const generateMetadata = titleOf('replays');
 
 export default async function ReplaysPage(props: QueryProps): Promise<ReactNode> {
-  const [t, query, endpoints] = await Promise.all([getTranslations(), readQuery(props, 'cursor'), allEndpoints()]);
+  const [t, query] = await Promise.all([getTranslations(), readQuery(props, 'cursor')]);
   const list = await loadList(listReplays, query);
   return (
     <Page section="replays" description={t('replays.description')}>
@@ -28,7 +28,7 @@ export default async function ReplaysPage(props: QueryProps): Promise<ReactNode>
         <Table
           rows={list.data}
           columns={[
-            { header: t('replays.column.replay'), cell: (row) => <ReplayName replay={row} endpoints={endpoints} /> },
+            { header: t('replays.column.replay'), cell: (row) => <ReplayName replay={row} /> },
             {
               header: t('logs.column.status'),
               width: 'w-28',
@@ -49,7 +49,7 @@ export default async function ReplaysPage(props: QueryProps): Promise<ReactNode>
           ]}
         />
       </Log>
-      <RefreshWhileRunning replays={list.data} endpoints={endpoints} />
+      <RefreshWhileRunning replays={list.data} />
     </Page>
   );
 }
