@@ -1,7 +1,8 @@
-import { useTranslations } from 'next-intl';
+import { getTranslations } from 'next-intl/server';
 import type { ReactNode } from 'react';
 import { sendEventAction } from '@/lib/actions/events';
 import { withQuery } from '@/lib/dashboard/query';
+import { allSources } from '@/lib/dashboard/workspace';
 import type { Endpoint } from '@/lib/endpoints/endpoint';
 import type { EventDetail } from '@/lib/events/event';
 import { SkipReason } from '../routing/skip-reason';
@@ -9,12 +10,13 @@ import { ButtonLink } from '../ui/button';
 import { Card } from '../ui/card';
 import { ActionButton } from '../ui/form';
 import { Notice } from '../ui/notice';
+import { OrphanedNotice } from './orphaned-notice';
 import { ReleaseButton } from './release-button';
 
 /** Why an event has not gone where it could, and how to send it. `missed` are its source's endpoints without it. */
-export function EventNotice({ event, missed }: { event: EventDetail; missed: Endpoint[] }): ReactNode {
-  const t = useTranslations();
-  const { id, holdReason, status, sourceId, isTest, skips, type } = event;
+export async function EventNotice({ event, missed }: { event: EventDetail; missed: Endpoint[] }): Promise<ReactNode> {
+  const t = await getTranslations();
+  const { id, holdReason, status, sourceId, isTest, isFilteredOut, skips, type } = event;
   if (holdReason) {
     return (
       <Notice tone="warning" title={t(`events.holdReason.${holdReason}.title`)} actions={<ReleaseButton id={id} />}>
@@ -23,6 +25,9 @@ export function EventNotice({ event, missed }: { event: EventDetail; missed: End
     );
   }
   if (status === 'unrouted' && missed.length === 0) {
+    // One that was skipped waits for nobody, and retention removes it.
+    if (!(await allSources()).some((source) => source.id === sourceId))
+      return !isFilteredOut && <OrphanedNotice sourceId={sourceId} count={1} eventId={id} />;
     const add = (
       <ButtonLink href={withQuery('/endpoints/new', { sourceId })} size="sm">
         {t('endpoints.add')}

@@ -2,16 +2,15 @@ import { getTranslations } from 'next-intl/server';
 import type { ReactNode } from 'react';
 import { sendUnroutedEventsAction } from '@/lib/actions/events';
 import { withQuery } from '@/lib/dashboard/query';
-import { allEndpoints, allSources, waitingCount } from '@/lib/dashboard/workspace';
+import { allEndpoints, allSources, waitingCounts } from '@/lib/dashboard/workspace';
 import type { Source } from '@/lib/sources/source';
 import { RefreshDuring } from '../replays/refresh-while-running';
 import { ButtonLink } from '../ui/button';
 import { ActionButton } from '../ui/form';
 import { Notice } from '../ui/notice';
+import { OrphanedNotice } from './orphaned-notice';
 
-async function UnroutedNotice({ source: { id, name } }: { source: Source }): Promise<ReactNode> {
-  const count = await waitingCount('unrouted', [id]);
-  if (count === 0) return null;
+async function UnroutedNotice({ source: { id, name }, count }: { source: Source; count: number }): Promise<ReactNode> {
   const t = await getTranslations();
   const endpoints = (await allEndpoints()).filter(({ sourceIds }) => sourceIds.includes(id)).length;
   return (
@@ -38,6 +37,16 @@ async function UnroutedNotice({ source: { id, name } }: { source: Source }): Pro
 
 /** For each of these sources, or of all, whose events arrived before it had an endpoint. */
 export async function UnroutedNotices({ sourceIds }: { sourceIds?: string[] }): Promise<ReactNode> {
-  const sources = (await allSources()).filter(({ id }) => sourceIds?.includes(id) ?? true);
-  return sources.map((source) => <UnroutedNotice key={source.id} source={source} />);
+  const [sources, waiting] = await Promise.all([allSources(), waitingCounts()]);
+  return waiting
+    .filter(({ status, sourceId }) => status === 'unrouted' && (sourceIds?.includes(sourceId) ?? true))
+    .sort((one, other) => (one.sourceId < other.sourceId ? -1 : 1))
+    .map(({ sourceId, count }) => {
+      const source = sources.find(({ id }) => id === sourceId);
+      return source ? (
+        <UnroutedNotice key={sourceId} source={source} count={count} />
+      ) : (
+        <OrphanedNotice key={sourceId} sourceId={sourceId} count={count} />
+      );
+    });
 }

@@ -31,7 +31,7 @@ export const failedByEndpoint = cache(async () => countDeliveries(await currentT
 export const retryingByEndpoint = cache(async () => countDeliveries(await currentTenant(), ['retrying']));
 export const rejectionCounts = cache(async () => countRejections(await currentTenant()));
 export const replaysUnderWay = cache(async () => runningReplays(await currentTenant()));
-const waitingCounts = cache(async () => countWaitingEvents(await currentTenant()));
+export const waitingCounts = cache(async () => countWaitingEvents(await currentTenant()));
 
 export function total(counts: { count: number }[] | Record<string, number>): number {
   const numbers = Array.isArray(counts) ? counts.map(({ count }) => count) : Object.values(counts);
@@ -42,7 +42,7 @@ export async function pausedEndpointIds(): Promise<string[]> {
   return (await allEndpoints()).filter(({ pausedAt }) => pausedAt).map(({ id }) => id);
 }
 
-export async function waitingCount(status: 'held' | 'unrouted', sourceIds?: string[]): Promise<number> {
+export async function waitingCount(status: 'held' | 'unrouted'): Promise<number> {
   const counts = await waitingCounts();
-  return total(counts.filter((row) => row.status === status && (sourceIds?.includes(row.sourceId) ?? true)));
+  return total(counts.filter((row) => row.status === status));
 }

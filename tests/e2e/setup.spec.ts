@@ -58,6 +58,16 @@ test('a source is added, given a new secret and relay URL, and deleted', async (
   await confirm(page, 'Delete source');
   await expect(page).toHaveURL('/sources');
   expect((await api.get('/sources')).data.map(({ name }) => name)).toEqual(['OmniBuy']);
+
+  await section(page, 'Overview').click();
+  await page.getByRole('group', { name: '2 events from a deleted source' }).getByRole('link').click();
+  await expect(page.getByLabel('Source')).toHaveValue(/^src_/);
+  await page.locator('tbody').getByRole('link').first().click();
+  await expect(page.getByText('1 event from a deleted source')).toBeVisible();
+  await expect(page.getByRole('link', { name: 'Add endpoint' })).toBeHidden();
+  await confirm(page, 'Discard…');
+  await expect(page.getByText('from a deleted source')).toBeHidden();
+  expect((await api.all('/events')).map(({ status }) => status)).toEqual(['cancelled', 'unrouted']);
 });
 
 test('a secret reaches the browser only when it is revealed or copied', async ({ page, api, receiver }) => {

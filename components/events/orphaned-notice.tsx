@@ -1,0 +1,39 @@
+import { useTranslations } from 'next-intl';
+import type { ReactNode } from 'react';
+import { withQuery } from '@/lib/dashboard/query';
+import { RefreshDuring } from '../replays/refresh-while-running';
+import { ReplayDialog } from '../replays/replay-dialog';
+import { ButtonLink } from '../ui/button';
+import { Notice } from '../ui/notice';
+
+type OrphanedProps = {
+  sourceId: string;
+  count: number;
+  /** On an event's own page. */
+  eventId?: string;
+};
+
+/** Unrouted events of a deleted source, which can never have an endpoint. */
+export function OrphanedNotice({ sourceId, count, eventId }: OrphanedProps): ReactNode {
+  const t = useTranslations('events.orphaned');
+  const filter = { status: 'unrouted', sourceId, isFilteredOut: 'false' };
+  return (
+    <Notice
+      tone="warning"
+      title={t('title', { count })}
+      actions={
+        <>
+          {!eventId && (
+            <ButtonLink href={withQuery('/events', filter)} size="sm">
+              {t('review')}
+            </ButtonLink>
+          )}
+          <ReplayDialog kind="discard" filter={filter} ids={eventId ? [eventId] : undefined} />
+        </>
+      }
+    >
+      {t('text', { count })}
+      <RefreshDuring action="discard" />
+    </Notice>
+  );
+}
