@@ -3,7 +3,7 @@
 
 import type { ReactNode } from 'react';
 
-export type Bar = { value: number | null; title: string; href: string; colour: string };
+export type Bar = { value: number | null; title: string; href?: string; colour: string };
 
 const HEIGHT = 64;
 const SLOT = 10;

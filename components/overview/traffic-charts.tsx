@@ -3,6 +3,7 @@ import { getTimeZone } from 'next-intl/server';
 import type { ReactNode } from 'react';
 import { currentTenant } from '@/lib/auth/current-viewer';
 import { withQuery } from '@/lib/dashboard/query';
+import type { Endpoint } from '@/lib/endpoints/endpoint';
 import { PERIODS, readTraffic, type Figures, type Period, type Traffic } from '@/lib/stats/traffic';
 import { Card } from '../ui/card';
 import { useAmount } from '../ui/format';
@@ -28,13 +29,13 @@ const NAMES = Object.keys(SERIES) as Name[];
 
 const DAY_AND_TIME = { month: 'short', day: 'numeric', hour: 'numeric', minute: '2-digit' } as const;
 
-type ChartsProps = { path: string; endpointId?: string };
+type ChartsProps = { path: string; endpoint?: Pick<Endpoint, 'id' | 'sourceIds'> };
 
 function Charts({
   traffic: { total, buckets },
   period,
   path,
-  endpointId,
+  endpoint,
 }: ChartsProps & { traffic: Traffic; period: Period }): ReactNode {
   const t = useTranslations('overview.charts');
   const format = useFormatter();
@@ -50,11 +51,14 @@ function Charts({
       : format.number(value);
   }
 
-  function linkTo(name: Name, figures: Figures): string {
+  function linkTo(name: Name, figures: Figures): string | undefined {
+    // An endpoint's figure counts all events of its sources, and the log can keep to only one source.
+    if (name === 'received' && endpoint && endpoint.sourceIds.length !== 1) return undefined;
+    const scope = name === 'received' ? { sourceId: endpoint?.sourceIds[0] } : { endpointId: endpoint?.id };
     const hasTrouble = figures.retrying + figures.failed > 0;
     const { path, query } =
       SERIES[name === 'successRate' || name === 'averageMs' ? (hasTrouble ? 'retrying' : 'delivered') : name];
-    return withQuery(path, { ...query, endpointId, from: figures.from.toISOString(), to: figures.to.toISOString() });
+    return withQuery(path, { ...query, ...scope, from: figures.from.toISOString(), to: figures.to.toISOString() });
   }
 
   function chart(name: Name): ReactNode {
@@ -68,13 +72,25 @@ function Charts({
       colour: (isRate && (bucket.successRate ?? 1) < POOR_SUCCESS_RATE ? SERIES.retrying : SERIES[name]).colour,
     }));
     const isEmpty = bars.every(({ value }) => value === null);
+    const href = linkTo(name, total);
+    const figure = (
+      <>
+        <span className="block text-code text-muted group-hover:underline">{t(`names.${name}`)}</span>
+        <span className="text-2xl font-semibold tabular-nums">{written(name, total[name])}</span>{' '}
+        <span className="text-xs text-muted max-sm:block">
+          {t(`notes.${name === 'received' && endpoint ? 'ofSources' : name}`)}
+        </span>
+      </>
+    );
     return (
       <div key={name} className="grid grid-cols-1 content-between gap-2 bg-surface p-4 sm:px-5">
-        <Link href={linkTo(name, total)} className="group rounded">
-          <span className="block text-code text-muted group-hover:underline">{t(`names.${name}`)}</span>
-          <span className="text-2xl font-semibold tabular-nums">{written(name, total[name])}</span>{' '}
-          <span className="text-xs text-muted max-sm:block">{t(`notes.${name}`)}</span>
-        </Link>
+        {href ? (
+          <Link href={href} className="group rounded">
+            {figure}
+          </Link>
+        ) : (
+          <div>{figure}</div>
+        )}
         <div>
           <p className="h-5 text-right text-xs text-muted">
             {isEmpty ? t('empty') : !isRate && t('peak', { value: written(name, peak) })}
@@ -125,7 +141,7 @@ export async function TrafficCharts({
   const period = PERIODS.find((name) => name === asked?.toLowerCase()) ?? 'day';
   const traffic = await readTraffic(await currentTenant(), {
     period,
-    endpointId: props.endpointId,
+    endpointId: props.endpoint?.id,
     timeZone: await getTimeZone(),
   });
   return <Charts {...props} traffic={traffic} period={period} />;

@@ -71,7 +71,7 @@ export default async function EndpointPage(props: IdProps & QueryProps): Promise
       <UnroutedNotices sourceIds={sourceIds} />
       <TroubleNotice status="failed" endpointId={id} />
       <HealthCard endpoint={endpoint} health={health} />
-      <TrafficCharts path={`/endpoints/${id}`} endpointId={id} period={period} />
+      <TrafficCharts path={`/endpoints/${id}`} endpoint={endpoint} period={period} />
       <RecentDeliveries endpointId={id} />
       <RecentAttempts id={id} />
       <div id="settings" className="scroll-mt-20">
