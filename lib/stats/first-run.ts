@@ -1,6 +1,13 @@
 import { ROUTINGS } from '../events/event';
 import { db } from '../platform/database';
+import { settings } from '../platform/settings';
 import type { Tenant } from '../tenancy/tenant';
+
+/** Set up, and old enough for retention to have removed every event that would show how far it came. */
+async function isEstablished(id: string): Promise<boolean> {
+  const createdAt = { lt: new Date(Date.now() - settings().RELEVO_RETENTION) };
+  return (await db().workspace.count({ where: { id, createdAt, sources: { some: {} }, endpoints: { some: {} } } })) > 0;
+}
 
 /** How far a workspace has come: whether a provider has sent it an event, and whether an endpoint has taken one. */
 export async function firstRunProgress({ workspaceId }: Tenant): Promise<{ hasEvent: boolean; hasDelivered: boolean }> {
@@ -12,5 +19,6 @@ export async function firstRunProgress({ workspaceId }: Tenant): Promise<{ hasEv
       EXISTS (SELECT FROM endpoints endpoint, LATERAL (
           SELECT FROM deliveries WHERE endpoint_id = endpoint.id AND status = ANY(ARRAY['succeeded']) ORDER BY status DESC, event_id DESC LIMIT 1) one
         WHERE endpoint.workspace_id = ${workspaceId}) AS "hasDelivered"`;
-  return progress;
+  if (progress.hasEvent && progress.hasDelivered) return progress;
+  return (await isEstablished(workspaceId)) ? { hasEvent: true, hasDelivered: true } : progress;
 }

@@ -1,3 +1,4 @@
+import { addressOf, query } from '../support/database';
 import { sendWebhook } from '../support/omnibuy';
 import { button, confirm, expect, section, shown, test } from './fixtures';
 
@@ -85,4 +86,20 @@ test('a secret reaches the browser only when it is revealed or copied', async ({
     await confirm(page, 'Rotate secret');
     await expect(shown(page, 'Secret')).toContainText('•••');
   }
+});
+
+test('the checklist stays away from a workspace that was set up and has outlived its events', async ({
+  page,
+  api,
+  relevo,
+  receiver,
+}) => {
+  const backdate = `UPDATE workspaces SET created_at = created_at - interval '31 days' WHERE id = $1`;
+  await query(await addressOf(relevo.database), backdate, [api.workspaceId]);
+  await page.reload();
+  await expect(page.getByText('0 of 3 done')).toBeVisible();
+  await api.connect(receiver.url);
+  await page.reload();
+  await expect(page.getByText('Nothing needs your attention')).toBeVisible();
+  await expect(page.getByText('Get started')).toBeHidden();
 });
