@@ -57,6 +57,7 @@ test('no screen has a serious accessibility fault, in either theme', async ({ pa
     }
   }
   await visitUnseen();
+  expect([...unseen].sort()).toEqual(['/', '/sign-in', '/sign-up']);
 
   await page.goto('/deliveries?statusCode=502', { waitUntil: 'networkidle' });
   // A key does nothing until the page's scripts have started.
@@ -70,8 +71,6 @@ test('no screen has a serious accessibility fault, in either theme', async ({ pa
   await page.goto('about:blank');
   await page.context().clearCookies();
   await visitUnseen();
-  expect(SCREENS.filter((screen) => !unseen.has(screen))).toEqual(
-    expect.arrayContaining(['/', '/sign-up', '/overview', '/events/[id]']),
-  );
+  expect([...unseen]).toEqual([]);
   expect(findings).toEqual([]);
 });

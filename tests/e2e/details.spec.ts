@@ -1,5 +1,5 @@
 import { order, sendWebhook } from '../support/omnibuy';
-import { button, confirm, expect, section, test } from './fixtures';
+import { button, confirm, expect, hydrated, section, test } from './fixtures';
 
 const region = (page, name) => page.getByRole('region', { name, exact: true });
 
@@ -118,7 +118,7 @@ test("an event's page shows what it waits for, the retries to come, and its body
   await expect(page.getByText(/^Retry [2-5] of 5, if needed/)).toHaveCount(4);
 
   const viewer = region(page, 'Body');
-  await button(viewer, 'Fold or unfold "data"').click();
+  await (await hydrated(button(viewer, 'Fold or unfold "data"'))).click();
   await expect(viewer).toContainText('"data": {…}, "a": 1.10, "a": "\\u00e9"');
   await button(viewer, 'Raw').click();
   await expect(viewer.locator('pre')).toHaveText(body);

@@ -17,9 +17,16 @@ export const section = (page, name) => page.getByRole('navigation', { name: 'Men
 /** The text in a field that can be copied. */
 export const shown = (page, name) => page.getByRole('group', { name, exact: true }).locator('code');
 
+/** Waits until React has taken over the element. A click before that is lost, unless it submits a form. */
+export async function hydrated(locator) {
+  const isLive = (element) => Object.keys(element).some((key) => key.startsWith('__reactProps'));
+  await expect.poll(() => locator.evaluate(isLive)).toBe(true);
+  return locator;
+}
+
 /** Presses a button that opens a dialog, fills its fields and confirms. */
 export async function confirm(page, name, fields = {}) {
-  await button(page, name).click();
+  await (await hydrated(button(page, name))).click();
   const dialog = page.getByRole('dialog');
   for (const [label, value] of Object.entries(fields)) await dialog.getByLabel(label).fill(value);
   await dialog.locator('[type=submit]').click();

@@ -17,8 +17,8 @@ test('a merchant signs up, connects OmniBuy, adds an endpoint and mends a failed
     await expect(page.getByText('OmniBuy cannot reach this URL yet')).toBeVisible();
 
     await button(page, 'Copy: Relay URL').click();
-    await expect(page.getByText('Copied')).toBeAttached();
-    source.url = await page.evaluate(() => navigator.clipboard.readText());
+    source.url = await shown(page, 'Relay URL').innerText();
+    await expect.poll(() => page.evaluate(() => navigator.clipboard.readText())).toBe(source.url);
     await confirm(page, 'Use OmniBuy’s secret', { Secret: `  ${source.secret} ` });
     await button(page, 'Reveal: Secret').click();
     await expect(shown(page, 'Secret')).toHaveText(source.secret);

@@ -26,9 +26,11 @@ test('an owner invites a viewer by link, who is offered no change, and then remo
   await expect(guest.getByLabel('Name')).toBeDisabled();
   await expect(guest.getByRole('main').getByRole('button')).toHaveCount(0);
 
+  // On a page of ours, a refresh could take the guest away before the next step does.
+  await guest.goto('about:blank');
   await page.reload({ waitUntil: 'networkidle' });
   await confirm(page, 'Remove');
-  await section(guest, 'Events').click();
+  await guest.goto(new URL('/events', link).href);
   await expect(guest.getByText('You are not in any workspace.')).toBeVisible();
   await guest.close();
 
@@ -53,6 +55,9 @@ test('two tabs each stay in their own workspace', async ({ page, api, context })
   await other.getByLabel('Name').fill('Second shop');
   await button(other, 'Create workspace').click();
   await expect(switcher(other)).toContainText('Second shop');
+  // Off the checklist, whose frequent refreshes could be under way as the first tab takes the cookie.
+  await section(other, 'Members').click();
+  await expect(other.getByRole('heading', { name: 'Members', level: 1 })).toBeVisible();
 
   await button(page, 'Add source').click();
   await expect(page.getByRole('heading', { name: 'Typed first' })).toBeVisible();
