@@ -13,13 +13,7 @@ export async function DeleteAccountCard(): Promise<ReactNode> {
   const [{ hasPassword }, names] = await Promise.all([getAccount(user.userId), workspacesOnlyOf(user)]);
   const description = t('final', { count: names.length, names: format.list(names.map((name) => `“${name}”`)) });
   const dialog = (
-    <FormDialog
-      isDestructive
-      label={t('label')}
-      description={description}
-      action={deleteAccountAction}
-      needs="viewer"
-    >
+    <FormDialog isDestructive label={t('label')} description={description} action={deleteAccountAction} needs="viewer">
       {hasPassword && <CurrentPasswordField />}
     </FormDialog>
   );

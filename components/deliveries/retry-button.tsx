@@ -22,7 +22,11 @@ async function Queued({ endpointId }: Pick<Delivery, 'endpointId'>): Promise<Rea
   );
 }
 
-export function RetryButton({ delivery: { id, endpointId, status, extraAttemptQueued } }: { delivery: Delivery }): ReactNode {
+export function RetryButton({
+  delivery: { id, endpointId, status, extraAttemptQueued },
+}: {
+  delivery: Delivery;
+}): ReactNode {
   const t = useTranslations('deliveries');
   if (extraAttemptQueued) return <Queued endpointId={endpointId} />;
   return (

@@ -39,7 +39,10 @@ export async function endpointFilter(): Promise<Filter> {
 /** All the filters of a log, named as in the API. */
 export async function logFilters(of: 'deliveries' | 'events'): Promise<Filter[]> {
   const [t, timeZone] = await Promise.all([getTranslations(), getTimeZone()]);
-  const extra = (name: 'type' | 'statusCode' | 'error' | 'attempt' | 'eventId' | 'isFilteredOut', options?: Option[]): Filter => ({
+  const extra = (
+    name: 'type' | 'statusCode' | 'error' | 'attempt' | 'eventId' | 'isFilteredOut',
+    options?: Option[],
+  ): Filter => ({
     name,
     title: t(`fields.label.${name}`),
     label: t(`logs.any.${name}`),

@@ -70,7 +70,12 @@ function ReplayForm({ kind, filter, ids, endpoints = [], period, onStarted }: Re
         {period && <PeriodField defaultValue={period} />}
         {kind === 'send' && (
           <div className="grid grid-cols-1 gap-3">
-            <SelectField name="endpointId" label={t('target')} options={endpoints} defaultValue={endpoints[0]?.value ?? ''} />
+            <SelectField
+              name="endpointId"
+              label={t('target')}
+              options={endpoints}
+              defaultValue={endpoints[0]?.value ?? ''}
+            />
             <label className="flex items-center gap-2">
               <input type="checkbox" name="ignoreFilters" className="size-4 accent-ink" />
               {t('ignoreFilters')}

@@ -15,9 +15,7 @@ export async function ReplayName({ replay }: { replay: Replay }): Promise<ReactN
     <>
       <span className="block font-medium">{t(`action.${replay.action}`)}</span>
       {endpoint && <span className="block truncate text-xs text-muted">{endpoint.name ?? endpoint.url}</span>}
-      {isWaiting && (
-        <span className="block text-xs text-warning">{t('waitsForResume')}</span>
-      )}
+      {isWaiting && <span className="block text-xs text-warning">{t('waitsForResume')}</span>}
     </>
   );
 }

@@ -33,8 +33,7 @@ export function Refresh({ seconds }: { seconds: number }): null {
     let isWanted = true;
     const timer = setInterval(async () => {
       if (document.hidden || isTooOftenForSearch(seconds)) return;
-      if ((await isServerUp()) && isWanted && !isAnotherTabInUse(workspaceId))
-        startTransition(() => router.refresh());
+      if ((await isServerUp()) && isWanted && !isAnotherTabInUse(workspaceId)) startTransition(() => router.refresh());
     }, seconds * 1000);
     return () => {
       isWanted = false;

@@ -37,7 +37,10 @@ test('a rule is built from suggestions and previewed, and what it skips can be s
   await button(page, 'Send events').click();
   await expect(page.getByRole('dialog')).toBeHidden();
   expect(JSON.parse((await receiver.received(1))[0].body).type).toBe('order.paid');
-  await expect(page.getByRole('link', { name: 'Received 3' })).toHaveAttribute('href', RegExp(`\\?sourceId=${source.id}&from`));
+  await expect(page.getByRole('link', { name: 'Received 3' })).toHaveAttribute(
+    'href',
+    RegExp(`\\?sourceId=${source.id}&from`),
+  );
   await page.getByLabel('Concurrency limit').fill('4');
   await button(page, 'Save').click();
   await expect(page.getByText('Saved.')).toBeVisible();

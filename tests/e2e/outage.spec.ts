@@ -117,7 +117,7 @@ test('neither a search nor what waits for a paused endpoint is refreshed every s
   await expect(page.getByText('The rest waits for a paused endpoint.')).toBeVisible();
   await expect(page.locator('tbody tr')).toContainText('Paused');
 
-  receiver.answer = () => new Promise(() => undefined);
+  receiver.answer = () => undefined;
   await api.post(`/endpoints/${endpoint.id}/resume`);
   expect(await refreshesInASecond(page, '/deliveries?q=order')).toBe(0);
   expect(await refreshesInASecond(page, '/deliveries')).toBeGreaterThan(0);
