@@ -62,7 +62,7 @@ test('a source is added, given a new secret and relay URL, and deleted', async (
 
   await section(page, 'Overview').click();
   await page.getByRole('group', { name: '2 events from a deleted source' }).getByRole('link').click();
-  await expect(page.getByLabel('Source')).toHaveValue(/^src_/);
+  await expect(page.getByLabel('Source', { exact: true })).toHaveValue(/^src_/);
   await page.locator('tbody').getByRole('link').first().click();
   await expect(page.getByText('1 event from a deleted source')).toBeVisible();
   await expect(page.getByRole('link', { name: 'Add endpoint' })).toBeHidden();

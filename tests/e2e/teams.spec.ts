@@ -64,6 +64,9 @@ test('two tabs each stay in their own workspace', async ({ page, api, context })
   expect((await api.all('/sources')).map(({ name }) => name)).toContain('Typed first');
   await section(other, 'Settings').click();
   await expect(other.getByLabel('Name')).toHaveValue('Second shop');
+  // A bare click leaves the cookie with the other tab.
+  await button(page, 'Reveal: Secret').dispatchEvent('click');
+  await expect(shown(page, 'Secret')).not.toContainText('•••');
 
   await other.goto(page.url());
   await expect(other.getByRole('heading', { name: 'Typed first' })).toBeVisible();

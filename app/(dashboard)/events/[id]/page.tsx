@@ -13,7 +13,7 @@ import { Time } from '@/components/ui/format';
 import { deleteEventAction } from '@/lib/actions/events';
 import { PREVIEW_BYTES } from '@/lib/dashboard/body-preview';
 import { loadById, type IdProps } from '@/lib/dashboard/load-by-id';
-import { allEndpoints } from '@/lib/dashboard/workspace';
+import { allEndpoints, replaysUnderWay } from '@/lib/dashboard/workspace';
 import { deliveriesOfEvent } from '@/lib/deliveries/get-delivery';
 import { getEvent } from '@/lib/events/get-event';
 import { getEventBodyStart } from '@/lib/events/get-event-body-start';
@@ -21,8 +21,13 @@ import { getEventBodyStart } from '@/lib/events/get-event-body-start';
 export const generateMetadata = titleOf('events');
 
 export default async function EventPage(props: IdProps): Promise<ReactNode> {
-  const [t, format, endpoints] = await Promise.all([getTranslations(), getFormatter(), allEndpoints()]);
-  // Deliveries first: if one ends between the two reads, the page sees it pending and refreshes.
+  // Replays and deliveries before the event: if one ends between the reads, the page sees it under way and refreshes.
+  const [t, format, endpoints] = await Promise.all([
+    getTranslations(),
+    getFormatter(),
+    allEndpoints(),
+    replaysUnderWay(),
+  ]);
   const deliveries = await loadById(props, deliveriesOfEvent);
   const event = await loadById(props, getEvent);
   const bodyStart = await loadById(props, (tenant, id) => getEventBodyStart(tenant, id, PREVIEW_BYTES));
