@@ -56,8 +56,8 @@ const CANDIDATES = `
   UNION ALL
   SELECT free.* FROM replayed, LATERAL (
     SELECT event_id, endpoint_id, weight, NULL::timestamp FROM deliveries
-    WHERE event_id = replayed.event_id AND endpoint_id = replayed.id AND claim IS NULL AND replay_id IS NOT NULL
-      AND (due_at <= ${NOW}) IS NOT TRUE
+    WHERE event_id = replayed.event_id AND endpoint_id = replayed.id AND replay_id IS NOT NULL
+      AND (claim IS NULL OR leased_until <= ${NOW}) AND (due_at <= ${NOW}) IS NOT TRUE
     FOR UPDATE SKIP LOCKED) free
   WHERE may_go`;
 

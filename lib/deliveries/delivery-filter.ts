@@ -7,7 +7,7 @@ import { Prisma } from '../platform/database';
 import { idSchema, oneOf } from '../platform/input';
 import { allOf } from '../platform/sql';
 import type { Tenant } from '../tenancy/tenant';
-import { DELIVERY_STATUSES, deliveryKey, type DeliveryKey, type DeliveryStatus } from './delivery';
+import { DELIVERY_STATUSES, deliveryKey, type DeliveryStatus } from './delivery';
 
 export const ATTEMPT_RESULTS = ['succeeded', 'failed'] as const;
 
@@ -24,10 +24,6 @@ export type DeliveryFilter = z.output<typeof deliveryFilterSchema> & Narrowing;
 
 /** Narrows a filter further. `where` may refer to the columns of the table, and to the endpoint as `owner`. */
 export type DeliveryScope = { statuses?: readonly DeliveryStatus[]; where?: Prisma.Sql };
-
-export function keyRows(keys: DeliveryKey[]): Prisma.Sql {
-  return Prisma.sql`SELECT * FROM unnest(${keys.map((key) => key.eventId)}::text[], ${keys.map((key) => key.endpointId)}::text[])`;
-}
 
 function hadAttempt({ attempt, from, to }: DeliveryFilter): Prisma.Sql {
   const fits = allOf(

@@ -22,14 +22,29 @@ async function planFor(event: StoredEvent, endpoints: Row.Endpoint[], tx: Databa
   return planDeliveries(endpoints, event.type, payload?.body ?? new Uint8Array());
 }
 
-async function recordRouting(planned: { id: string; plan: DeliveryPlan }[], tx: Database): Promise<void> {
-  const rows = JSON.stringify(planned.map(({ id, plan }) => ({ id, routing: routingOf(plan), skips: plan.skips })));
+/** `notAsked` names the other endpoints of its source. */
+type Planned = StoredEvent & { plan: DeliveryPlan; notAsked: string[] };
+
+/** Retention removes a skipped event, so it counts as skipped only once every endpoint has passed it over. */
+async function recordRouting(planned: Planned[], tx: Database): Promise<void> {
+  const rows = planned.map(({ id, plan, notAsked }) => {
+    const routing = routingOf(plan);
+    return {
+      id,
+      routing,
+      skips: plan.skips,
+      others: routing === 'skipped' && notAsked.length > 0 ? notAsked : undefined,
+    };
+  });
   await tx.$executeRaw`
-    WITH planned AS (SELECT * FROM jsonb_to_recordset(${rows}::jsonb) AS planned (id text, routing text, skips jsonb)),
-    explained AS (
+    WITH planned AS (
+      SELECT * FROM jsonb_to_recordset(${JSON.stringify(rows)}::jsonb) AS planned (id text, routing text, skips jsonb, others text[])
+    ), explained AS (
       UPDATE payloads SET skips = coalesce(payloads.skips, '{}') || planned.skips FROM planned
       WHERE event_id = id AND planned.skips IS NOT NULL)
-    UPDATE events SET routing = planned.routing FROM planned WHERE events.id = planned.id AND events.routing <> 'routed'`;
+    UPDATE events SET routing = planned.routing, routing_before = events.routing FROM planned
+    WHERE events.id = planned.id AND events.routing <> 'routed'
+      AND (others IS NULL OR (SELECT skips ?& others FROM payloads WHERE event_id = planned.id))`;
 }
 
 /**
@@ -42,12 +57,15 @@ export async function routeEvents(
   { only, ignoreFilters, replayId }: RouteOptions,
   tx: Database,
 ): Promise<Lane[]> {
-  const candidates = new Map<string, Row.Endpoint[]>();
+  const candidates = new Map<string, { asked: Row.Endpoint[]; notAsked: string[] }>();
   for (const id of [...new Set(events.map(({ sourceId }) => sourceId))].sort()) {
     // As in a commit, the lock keeps the source's endpoints from changing meanwhile.
     await tx.$executeRaw`SELECT FROM sources WHERE id = ${id} FOR SHARE`;
-    const endpoints = (await loadRoute({ id, workspaceId }, tx))!.endpoints.filter(({ id }) => !only || id === only);
-    if (!only || endpoints.length > 0) candidates.set(id, ignoreFilters ? endpoints.map(withoutFilter) : endpoints);
+    const { endpoints } = (await loadRoute({ id, workspaceId }, tx))!;
+    const asked = endpoints.filter(({ id }) => !only || id === only);
+    const notAsked = endpoints.filter((endpoint) => !asked.includes(endpoint)).map(({ id }) => id);
+    if (!only || asked.length > 0)
+      candidates.set(id, { asked: ignoreFilters ? asked.map(withoutFilter) : asked, notAsked });
   }
   // Locked, so that none is deleted under its new deliveries.
   const locked = await tx.$queryRaw<{ id: string }[]>(
@@ -55,10 +73,11 @@ export async function routeEvents(
   );
   const stillStored = new Set(locked.map(({ id }) => id));
 
-  const planned = [];
+  const planned: Planned[] = [];
   for (const event of events) {
     const endpoints = candidates.get(event.sourceId);
-    if (endpoints && stillStored.has(event.id)) planned.push({ ...event, plan: await planFor(event, endpoints, tx) });
+    if (!endpoints || !stillStored.has(event.id)) continue;
+    planned.push({ ...event, plan: await planFor(event, endpoints.asked, tx), notAsked: endpoints.notAsked });
   }
   const deliveries = planned.flatMap(({ id, size, plan }) =>
     plan.endpoints.map((endpoint) => ({

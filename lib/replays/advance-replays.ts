@@ -40,6 +40,6 @@ export async function finishReplays(): Promise<void> {
     UPDATE replays replay SET finished_at = ${new Date()}::timestamp
     WHERE finished_at IS NULL AND is_all_taken AND cancelled_at IS NULL AND (
       SELECT true FROM endpoints endpoint, LATERAL (
-        SELECT FROM deliveries WHERE endpoint_id = endpoint.id AND replay_id = replay.id ORDER BY event_id LIMIT 1) waiting
+        SELECT FROM deliveries WHERE endpoint_id = endpoint.id AND replay_id = replay.id ORDER BY is_blocked, event_id LIMIT 1) waiting
       WHERE endpoint.workspace_id = replay.workspace_id LIMIT 1) IS NULL`;
 }

@@ -24,14 +24,12 @@ export function subjectsOf(tenant: Tenant, request: ReplayRequest): Scan {
       return matchingDeliveries(tenant, request.filter, { statuses: ['pending', 'retrying'] });
     case 'dismiss':
       return matchingDeliveries(tenant, request.filter, { statuses: ['failed'] });
-    case 'release': {
+    case 'release':
+    case 'discard': {
       const isChosen = request.filter.status ?? request.filter.ids;
-      return matchingEvents(tenant, request.filter, {
-        routings: isChosen ? ['held', 'unrouted', 'skipped'] : ['held'],
-      });
+      const usual = request.action === 'release' ? (['held'] as const) : (['held', 'unrouted'] as const);
+      return matchingEvents(tenant, request.filter, { routings: isChosen ? ['held', 'unrouted', 'skipped'] : usual });
     }
-    case 'discard':
-      return matchingEvents(tenant, request.filter, { routings: ['held', 'unrouted'] });
     case 'send': {
       const where = Prisma.sql`NOT event.is_test
         AND event.source_id = ANY(ARRAY(SELECT source_id FROM subscriptions WHERE endpoint_id = ${request.endpointId}))

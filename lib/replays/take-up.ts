@@ -1,7 +1,6 @@
 import { cancelDeliveries, CHUNK, lockedInOrder } from '../deliveries/cancel-deliveries';
 import type { Lane } from '../deliveries/claim';
 import { deliveryId, type DeliveryKey } from '../deliveries/delivery';
-import { keyRows } from '../deliveries/delivery-filter';
 import { routeEvents } from '../deliveries/route-events';
 import { findMatches, ONE_STEP } from '../events/scan';
 import { Prisma, type Database, type Row } from '../platform/database';
@@ -13,6 +12,10 @@ const MOST_BYTES = 32 * 2 ** 20;
 
 /** `isCut`: it stopped short of the last subject that was found. */
 type Taken = { ids: string[]; isCut?: boolean; lanes: Lane[] };
+
+function keyRows(keys: DeliveryKey[]): Prisma.Sql {
+  return Prisma.sql`SELECT * FROM unnest(${keys.map((key) => key.eventId)}::text[], ${keys.map((key) => key.endpointId)}::text[])`;
+}
 
 async function takeDeliveries(replay: Row.Replay, keys: DeliveryKey[], tx: Database): Promise<Taken> {
   const { id, action, workspaceId } = replay;

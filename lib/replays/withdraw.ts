@@ -7,8 +7,9 @@ import { Prisma, type Database, type Row } from '../platform/database';
  */
 export async function withdrawChunk({ id, workspaceId, action }: Row.Replay, tx: Database): Promise<boolean> {
   const chunk = await tx.$queryRaw<{ id: string }[]>`
-    SELECT DISTINCT waiting.event_id AS id FROM endpoints endpoint, LATERAL (
-      SELECT event_id FROM deliveries WHERE endpoint_id = endpoint.id AND replay_id = ${id} ORDER BY event_id DESC LIMIT ${CHUNK}) waiting
+    SELECT DISTINCT waiting.event_id AS id FROM endpoints endpoint, unnest(ARRAY[false, true]) blocked, LATERAL (
+      SELECT event_id FROM deliveries WHERE endpoint_id = endpoint.id AND is_blocked = ANY(ARRAY[blocked]) AND replay_id = ${id}
+      ORDER BY is_blocked DESC, event_id DESC LIMIT ${CHUNK}) waiting
     WHERE endpoint.workspace_id = ${workspaceId} ORDER BY 1 DESC LIMIT ${CHUNK}`;
   const eventIds = chunk.map((event) => event.id);
   const waiting = Prisma.sql`replay_id = ${id} AND ${lockedInOrder(
@@ -29,7 +30,7 @@ export async function withdrawChunk({ id, workspaceId, action }: Row.Replay, tx:
       RETURNING event_id`;
     withdrawn = new Set(removed.map((row) => row.event_id)).size;
     await tx.$executeRaw`
-      UPDATE events SET routing = CASE WHEN ${action} = 'release' AND hold_reason IS NOT NULL THEN 'held' ELSE 'unrouted' END
+      UPDATE events SET routing = coalesce(routing_before, 'unrouted')
       WHERE id = ANY(${eventIds}) AND NOT EXISTS (SELECT FROM deliveries WHERE event_id = events.id)`;
     await tx.$queryRaw(unmark);
   } else {

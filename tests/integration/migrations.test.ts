@@ -3,7 +3,9 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { launch, projectDir, runRelevo } from '../support/command';
 import { addressOf, embeddedDatabase, postgresDatabase, postgresUrl, query } from '../support/database';
 import { forThisTest } from '../support/fixtures';
+import { order, sendWebhook } from '../support/omnibuy';
 import { PASSWORD, startRelevo } from '../support/relevo';
+import { openShop } from '../support/shop';
 
 const engine = readdirSync(`${projectDir}node_modules/@prisma/engines`).find((name) =>
   name.startsWith('schema-engine'),
@@ -39,6 +41,28 @@ test('the migrations give the Prisma schema', async ({ skip }) => {
   const args = ['migrate', 'diff', '--from-config-datasource', '--to-schema', 'prisma/schema', '--exit-code'];
   const diff = await launch(`${projectDir}node_modules/.bin/prisma`, args, { env, cwd: projectDir }).exited;
   expect(diff, diff.stderr).toMatchObject({ code: 0, stdout: expect.stringContaining('No difference') });
+});
+
+test('a release that was under way before migrations 0011 and 0012 can be cancelled, and its body arrives whole', async () => {
+  const relevo = await forThisTest(startRelevo());
+  const { api, source, endpoint, receiver } = await openShop(relevo);
+  const sql = async (text) => query(await addressOf(relevo.database), text);
+  const body = order({ timestamp: 1, note: 'compressible '.repeat(5000) });
+  await sql('ALTER TABLE payloads ALTER body SET COMPRESSION pglz');
+  await sendWebhook(source, body);
+  await api.post(`/endpoints/${endpoint.id}/pause`);
+  const replay = await api.post('/replays', { action: 'release' });
+  await expect.poll(() => api.all('/deliveries')).toHaveLength(1);
+  await sql('ALTER TABLE events DROP routing_before');
+  await sql(`DELETE FROM _prisma_migrations WHERE left(migration_name, 4) IN ('0011', '0012')`);
+  await relevo.stop();
+  await relevo.start();
+
+  await api.post(`/replays/${replay.id}/cancel`);
+  await expect.poll(() => api.all('/events')).toMatchObject([{ status: 'held' }]);
+  await api.post(`/endpoints/${endpoint.id}/resume`);
+  await api.post('/replays', { action: 'release' });
+  expect((await receiver.received(1))[0].body.toString()).toBe(body);
 });
 
 test('a database that a newer Relevo has migrated is refused', async () => {

@@ -53,7 +53,7 @@ export async function listen({ source, forwardTo, signAs, since, json }: Options
       report(event, await forward(url, request), json);
     } catch (error) {
       const { reason } = error as CommandFailure;
-      if (reason !== 'event_held' && reason !== 'not_found') throw error;
+      if (reason !== 'event_held' && reason !== 'event_discarded' && reason !== 'not_found') throw error;
       const wasHeld = held.delete(event.id);
       if (reason === 'event_held') held.set(event.id, event);
       if (!wasHeld) report(event, { error: reason }, json);
