@@ -3,6 +3,7 @@ import { findEndpointRow } from '../endpoints/endpoint';
 import { db } from '../platform/database';
 import { parseInput } from '../platform/input';
 import { pageInput } from '../platform/paging';
+import { byIndex } from '../platform/sql';
 import type { Tenant } from '../tenancy/tenant';
 import { attemptSchema } from './delivery';
 
@@ -25,7 +26,8 @@ export async function recentAttempts(
 ): Promise<{ data: RecentAttempt[] }> {
   const { limit } = parseInput(recentAttemptsInput, input);
   await findEndpointRow(tenant, id, db());
-  const data = await db().$queryRaw<RecentAttempt[]>`
+  const data = await byIndex(
+    (tx) => tx.$queryRaw<RecentAttempt[]>`
     SELECT event_id AS "eventId", external_id AS "externalId", type AS "eventType", number, kind, retry,
       started_at AS "startedAt", duration_ms AS "durationMs", status_code AS "statusCode", error,
       error_detail AS "errorDetail", response
@@ -34,11 +36,12 @@ export async function recentAttempts(
         ORDER BY started_at DESC LIMIT ${limit})
       UNION ALL
       SELECT first.* FROM (
-        SELECT event_id FROM deliveries WHERE status = 'succeeded' AND endpoint_id = ${id}
-        ORDER BY event_id DESC LIMIT ${limit}) newest, LATERAL (
+        SELECT event_id FROM deliveries WHERE status = ANY(ARRAY['succeeded']) AND endpoint_id = ${id}
+        ORDER BY status DESC, event_id DESC LIMIT ${limit}) newest, LATERAL (
         SELECT * FROM attempts WHERE event_id = newest.event_id AND endpoint_id = ${id} AND number = 1 AND error IS NULL
         LIMIT 1) first
     ) attempt JOIN events ON events.id = event_id
-    ORDER BY started_at DESC, event_id DESC, number DESC LIMIT ${limit}`;
+    ORDER BY started_at DESC, event_id DESC, number DESC LIMIT ${limit}`,
+  );
   return { data };
 }

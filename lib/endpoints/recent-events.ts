@@ -1,5 +1,6 @@
 import { ROUTINGS } from '../events/event';
 import { db, type Row } from '../platform/database';
+import { byIndex } from '../platform/sql';
 import type { Tenant } from '../tenancy/tenant';
 import { subscriptionsTo } from './endpoint';
 
@@ -11,13 +12,16 @@ export type RecentEvent = Pick<Row.Event, 'id' | 'externalId' | 'type' | 'size' 
 /** The newest real events of these sources, newest first. `each` is for each source. */
 export async function recentEvents(tenant: Tenant, sourceIds: string[], each: number): Promise<RecentEvent[]> {
   const ids = (await subscriptionsTo(tenant, sourceIds, db())).map(({ sourceId }) => sourceId);
-  return db().$queryRaw`
+  return byIndex(
+    (tx) => tx.$queryRaw`
     SELECT id, external_id AS "externalId", type, size, received_at AS "receivedAt"
     FROM unnest(${ids}::text[]) source, LATERAL (
       SELECT newest.* FROM unnest(${ROUTINGS}::text[]) wanted, LATERAL (
-        SELECT * FROM events WHERE source_id = source AND routing = wanted ORDER BY id DESC LIMIT ${each}) newest
+        SELECT * FROM events WHERE source_id = source AND routing = ANY(ARRAY[wanted])
+        ORDER BY routing DESC, id DESC LIMIT ${each}) newest
       WHERE NOT is_test ORDER BY id DESC LIMIT ${each}) recent
-    ORDER BY id DESC`;
+    ORDER BY id DESC`,
+  );
 }
 
 /** By event id. A body that no longer fits in the budget is left out. */

@@ -97,5 +97,7 @@ export function matchingEvents({ workspaceId }: Tenant, filter: EventFilter, sco
     });
   }
   const isMixed = status === 'delivered' || status === 'pending' || status === 'cancelled';
-  return { of: 'events', workspaceId, runs, isDirect: isDirect(filter, isMixed || endpointId || scope.where) };
+  // Deliveries are indexed by endpoint, so their source is checked row by row.
+  const hasMore = isMixed || endpointId || scope.where || (sourceId && deliveries.length > 0);
+  return { of: 'events', workspaceId, runs, isDirect: isDirect(filter, hasMore) };
 }

@@ -1,10 +1,10 @@
-import { db, transaction, type Database } from '../platform/database';
+import { transaction, type Database } from '../platform/database';
 import { groupCommit } from '../platform/group-commit';
 import { newId } from '../platform/ids';
 import { processWide } from '../platform/process-wide';
 import { TokenBuckets } from '../platform/token-buckets';
 import type { Headers } from '../providers/provider';
-import type { Route } from '../sources/route';
+import { isCurrent, type Route } from '../sources/route';
 import { REJECTION_BUDGETS, TRUST_BY_REASON, type RejectionReason } from './rejection';
 
 /** For each class, a workspace can write this many sources' budgets at once, and then one in each of these periods. */
@@ -53,20 +53,12 @@ async function insert(rejections: NewRejection[], tx: Database): Promise<void> {
   }
 }
 
-async function areCurrent(routes: Route[]): Promise<boolean[]> {
-  const where = { id: { in: [...new Set(routes.map(({ id }) => id))] } };
-  const sources = await db().source.findMany({ where, select: { id: true, revision: true } });
-  const revisions = new Map(sources.map(({ id, revision }) => [id, revision]));
-  return routes.map(({ id, revision }) => revisions.get(id) === revision);
-}
-
 async function write(rejections: NewRejection[]): Promise<void[]> {
   await transaction((tx) => insert(rejections, tx));
   return [];
 }
 
 const shared = processWide('rejections', () => ({
-  isCurrent: groupCommit({ write: areCurrent, sizeOf: () => 1, maxSize: 5000 }),
   commit: groupCommit({ write, sizeOf: ({ body }) => 16 * 1024 + (body?.length ?? 0), maxSize: 4 * 2 ** 20 }),
   allowances: new TokenBuckets(),
 }));
@@ -83,6 +75,6 @@ function isWithinAllowance({ route, reason, body, receivedAt }: NewRejection): b
 
 /** `outdated`: the source changed since its route was read, so the request must be judged again. */
 export async function keepRejection(rejection: NewRejection): Promise<'outdated' | undefined> {
-  if (!(await shared().isCurrent(rejection.route))) return 'outdated';
+  if (!(await isCurrent(rejection.route))) return 'outdated';
   if (isWithinAllowance(rejection)) await shared().commit(rejection);
 }

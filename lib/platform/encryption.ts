@@ -45,7 +45,11 @@ export function unseal(sealed: string, ownerId: string): { text: string; isCurre
   return undefined;
 }
 
-const opened = new LRUCache<string, { ownerId: string; text: string }>({ max: 20_000 });
+const opened = new LRUCache<string, { ownerId: string; text: string }>({
+  max: 20_000,
+  maxSize: 16 * 2 ** 20,
+  sizeCalculation: ({ text }, sealed) => text.length + sealed.length,
+});
 
 /** Remembered, since every request and every attempt needs a secret. */
 export function decrypt(sealed: string, ownerId: string): string {

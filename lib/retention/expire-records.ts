@@ -30,6 +30,13 @@ export async function deleteCounts(condition: Prisma.Sql): Promise<boolean> {
   return count >= ROWS_AT_ONCE;
 }
 
+export async function deleteAuditEntries(workspaceId: string): Promise<boolean> {
+  const count = await db().$executeRaw`
+    DELETE FROM audit_entries WHERE id = ANY(ARRAY(
+      SELECT id FROM audit_entries WHERE workspace_id = ${workspaceId} LIMIT ${ROWS_AT_ONCE}))`;
+  return count === ROWS_AT_ONCE;
+}
+
 const cutoff = (): Date => new Date(Date.now() - settings().RELEVO_RETENTION);
 
 export const expireRejections = (): Promise<boolean> => deleteRejections(Prisma.sql`id < ${idFloor('rej', cutoff())}`);

@@ -1,7 +1,7 @@
 import { ROUTINGS } from '../events/event';
 import { db, Prisma, transaction } from '../platform/database';
 import { deleteEvents } from './delete-events';
-import { deleteCounts, deleteRejections } from './expire-records';
+import { deleteAuditEntries, deleteCounts, deleteRejections } from './expire-records';
 import { nextBatch } from './next-batch';
 
 /** Returns whether there were any. */
@@ -11,8 +11,8 @@ async function deleteSomeEvents(workspaceId: string): Promise<boolean> {
       SELECT FROM events WHERE source_id = source.id AND routing = ANY(ARRAY[wanted]) ORDER BY routing, id LIMIT 1) event
     WHERE workspace_id = ${workspaceId} LIMIT 1`;
   if (!stretch) return false;
-  const within = Prisma.sql`source_id = ${stretch.sourceId} AND routing = ${stretch.routing}`;
-  const { ids } = await nextBatch({ after: '', within }, db());
+  const within = Prisma.sql`source_id = ${stretch.sourceId} AND routing = ANY(ARRAY[${stretch.routing}::text])`;
+  const { ids } = await nextBatch({ after: '', within, order: 'routing, id' }, db());
   await transaction((tx) => deleteEvents(ids, tx));
   return true;
 }
@@ -21,6 +21,7 @@ async function purgeSome(workspaceId: string): Promise<void> {
   if (await deleteSomeEvents(workspaceId)) return;
   if (await deleteRejections(Prisma.sql`workspace_id = ${workspaceId}`)) return;
   if (await deleteCounts(Prisma.sql`owner.workspace_id = ${workspaceId}`)) return;
+  if (await deleteAuditEntries(workspaceId)) return;
   // Every other table follows by its foreign key.
   await transaction(async (tx) => {
     await tx.workspace.deleteMany({ where: { id: workspaceId } });

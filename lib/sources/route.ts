@@ -31,12 +31,17 @@ async function areKnown(tokens: string[]): Promise<boolean[]> {
 // One question at a time for all, so that a flood of made-up URLs takes one connection and not the pool.
 const isKnown = processWide('knownTokens', () => groupCommit({ write: areKnown, sizeOf: () => 1, maxSize: 500 }));
 
+const MOST_CACHED_BYTES = 64 * 2 ** 20;
+
 // No expiry is needed: every write checks the route's revision, and refuses an outdated one.
 const routes = processWide(
   'routes',
   () =>
     new LRUCache<string, Route>({
       max: 20_000,
+      maxSize: MOST_CACHED_BYTES,
+      // A larger route pushes out the rest, but is kept: it would otherwise be read for each request.
+      sizeCalculation: (route) => Math.min(JSON.stringify(route).length, MOST_CACHED_BYTES),
       ignoreFetchAbort: true,
       fetchMethod: async (token) => ((await isKnown()(token)) ? loadRoute({ token, deletedAt: null }) : undefined),
     }),
@@ -48,10 +53,19 @@ export async function routeOfToken(token: string): Promise<Route | undefined> {
   return /^[0-9a-f]{48}$/.test(token) ? routes().fetch(token) : undefined;
 }
 
-/** For an answer that involves no write, which would otherwise notice an outdated route. */
-export async function isCurrent({ id, revision }: Route): Promise<boolean> {
-  return (await db().source.count({ where: { id, revision } })) > 0;
+async function areCurrent(routes: Route[]): Promise<boolean[]> {
+  const where = { id: { in: [...new Set(routes.map(({ id }) => id))] } };
+  const sources = await db().source.findMany({ where, select: { id: true, revision: true } });
+  const revisions = new Map(sources.map(({ id, revision }) => [id, revision]));
+  return routes.map(({ id, revision }) => revisions.get(id) === revision);
 }
+
+const revisionChecks = processWide('revisionChecks', () =>
+  groupCommit({ write: areCurrent, sizeOf: () => 1, maxSize: 5000 }),
+);
+
+/** For an answer that stores no event, which would otherwise notice an outdated route. */
+export const isCurrent = (route: Route): Promise<boolean> => revisionChecks()(route);
 
 export function forgetRoute(route: Route): void {
   if (routes().peek(route.token) === route) routes().delete(route.token);

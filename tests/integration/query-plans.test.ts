@@ -2,7 +2,9 @@ import pg from 'pg';
 import { beforeAll, expect, test, vi } from 'vitest';
 import { claimDue } from '@/lib/deliveries/claim-due';
 import { countDeliveries, listDeliveries } from '@/lib/deliveries/list-deliveries';
+import { recentAttempts } from '@/lib/deliveries/recent-attempts';
 import { createEndpoint } from '@/lib/endpoints/create-endpoint';
+import { recentEvents } from '@/lib/endpoints/recent-events';
 import { listEvents } from '@/lib/events/list-events';
 import { pool } from '@/lib/platform/database';
 import { createSource } from '@/lib/sources/create-source';
@@ -17,16 +19,16 @@ const EVENTS = 14_000;
 const FAILED = 100;
 const LARGE = /^(events|payloads|deliveries|attempts|(source|endpoint)_counts)$/;
 const context = useLibraryOnFakeClock();
-let endpointId;
+let sourceId, endpointId;
 
 beforeAll(async () => {
   const { tenant } = context;
-  const source = await createSource(tenant, { name: 'Shop' });
-  endpointId = (await createEndpoint(tenant, { url: 'http://127.0.0.1/', sourceIds: [source.id] })).id;
+  sourceId = (await createSource(tenant, { name: 'Shop' })).id;
+  endpointId = (await createEndpoint(tenant, { url: 'http://127.0.0.1/', sourceIds: [sourceId] })).id;
   const history = { events: EVENTS, failed: FAILED, days: 2, bodySize: 0 };
   await seedHistory(pool().options, {
     workspaceId: tenant.workspaceId,
-    sourceId: source.id,
+    sourceId,
     endpointIds: [endpointId],
     ...history,
   });
@@ -125,14 +127,20 @@ test('the overview and the sidebar read only what needs attention', async () => 
   expect(rowsRead((await plansOf(() => firstRunProgress(context.tenant))).flat())).toBeLessThan(10);
 });
 
-test('a claim reads only the deliveries that it takes', async () => {
-  const { rows } = await pool().query(
-    `UPDATE deliveries SET status = 'retrying', due_at = last_attempt_at WHERE status = 'failed' RETURNING 1`,
-  );
-  expect(rows).toHaveLength(FAILED);
-  await claimDue([{ endpointId, workspaceId: context.tenant.workspaceId, room: 1 }], Date.now());
+test('a rule’s preview and an endpoint’s page read only the newest rows', async () => {
+  for (const read of [
+    (tenant) => recentEvents(tenant, [sourceId], 20),
+    (tenant) => recentAttempts(tenant, endpointId, { limit: 5 }),
+  ]) {
+    const scans = (await plansOf(() => read(context.tenant))).flat();
+    expect(scans.filter(({ type, index }) => type === 'Seq Scan' || index === 'deliveries_pkey')).toEqual([]);
+    expect(rowsRead(scans)).toBeLessThan(FAILED);
+  }
+});
 
-  // The statement is taken from its function, and planned as it is there.
+/** The scans of a claim. Its statement is taken from its function, and planned as it is there. */
+async function claimScans() {
+  await claimDue([{ endpointId, workspaceId: context.tenant.workspaceId, room: 1 }], Date.now());
   const [{ source, settings, types }] = (
     await pool().query(
       `SELECT prosrc AS source, proconfig AS settings, oidvectortypes(proargtypes) AS types FROM pg_proc WHERE proname LIKE 'claim_due_%'`,
@@ -145,8 +153,30 @@ test('a claim reads only the deliveries that it takes', async () => {
     `EXECUTE claim ('{${endpointId}}', '{10}', ${Date.now()}, 'token', ${Date.now() + 30_000}, 10)`,
     'DEALLOCATE claim',
   ];
-  const [scans] = await explain(texts.map((text) => ({ text })));
+  return (await explain(texts.map((text) => ({ text }))))[0];
+}
+
+test('a claim reads only the deliveries that it takes', async () => {
+  const { rows } = await pool().query(
+    `UPDATE deliveries SET status = 'retrying', due_at = last_attempt_at WHERE status = 'failed' RETURNING 1`,
+  );
+  expect(rows).toHaveLength(FAILED);
+  const scans = await claimScans();
   expectOnlyIndexes(scans, 'deliveries_endpoint_id_due_at_idx');
   expect(rowsRead(scans)).toBeGreaterThan(10);
   expect(rowsRead(scans)).toBeLessThan(FAILED);
+});
+
+test('a claim does not read what a replay has blocked behind an ordering key', async () => {
+  await pool().query(`UPDATE deliveries SET replay_id = 'rpl_', is_blocked = true WHERE attempt_count = 2`);
+  expect(rowsRead(await claimScans())).toBeLessThan(FAILED);
+});
+
+test('looking through the failed events for those of another source goes in short steps', async () => {
+  await pool().query(`UPDATE deliveries SET status = 'failed'`);
+  const other = await createSource(context.tenant, { name: 'Other' });
+  const plans = await plansOf(() => listEvents(context.tenant, { status: 'failed', sourceId: other.id }));
+  const walks = plans.flat().filter(({ index }) => index === LISTS.deliveries[1]);
+  expect(walks.length).toBeGreaterThan(1);
+  expect(Math.max(...walks.map(({ rows }) => rows))).toBeLessThan(6000);
 });
