@@ -15,6 +15,7 @@ import { newStandardSecret } from '../providers/standard-signature';
 import { audited, authorize } from '../tenancy/audited';
 import { lockWorkspace } from '../tenancy/memberships';
 import type { Tenant } from '../tenancy/tenant';
+import { refuseIfSuspended } from '../tenancy/workspace';
 import { ALERT_KINDS, kindsInput } from './alert';
 import { raiseAlert } from './raise-alert';
 
@@ -75,6 +76,7 @@ export async function createChannel(
 
   return audited(tenant, 'alert.addChannel', id, async (tx, note) => {
     await lockWorkspace(tenant, tx);
+    await refuseIfSuspended(tenant, tx);
     if ((await tx.alertChannel.count({ where: { workspaceId } })) >= MOST_CHANNELS)
       throw new Refusal(409, 'too_many_channels', { limit: MOST_CHANNELS });
     note({ name: shown.label });
@@ -127,12 +129,13 @@ export async function testChannel(tenant: Tenant, id: string): Promise<void> {
   authorize(tenant, 'alert.testChannel');
   if (!(await takeAllowance(`alert test ${tenant.workspaceId}`, TESTS)).isAllowed)
     throw new Refusal(429, 'too_many_tests', { limit: TESTS.limit });
-  await withChannel(tenant, 'testChannel', id, ({ workspaceId, label }, tx) =>
-    raiseAlert({ workspaceId, kind: 'test', subjectId: id, subjectName: label, count: 0 }, tx, {
+  await withChannel(tenant, 'testChannel', id, async ({ workspaceId, label }, tx) => {
+    await refuseIfSuspended(tenant, tx);
+    await raiseAlert({ workspaceId, kind: 'test', subjectId: id, subjectName: label, count: 0 }, tx, {
       isOver: true,
       to: [{ channelId: id }],
-    }),
-  );
+    });
+  });
   requestChores();
 }
 

@@ -20,7 +20,7 @@ async function open(kind: string, cause: Prisma.Sql): Promise<boolean> {
 async function resolve(kind: string, cause: Prisma.Sql, now: Date): Promise<boolean> {
   if (!(await db().alert.findFirst({ where: { kind, resolvedAt: null }, select: { id: true } }))) return false;
   await db().$executeRaw`
-    UPDATE alerts SET last_seen_at = ${now}::timestamp WHERE id IN (
+    UPDATE alerts SET last_seen_at = greatest(last_seen_at, ${now}::timestamp) WHERE id IN (
       SELECT id FROM alerts WHERE kind = ${kind} AND resolved_at IS NULL AND (workspace_id, subject_id) IN (SELECT workspace_id, id FROM (${cause}) cause)
       ORDER BY id FOR NO KEY UPDATE)`;
   const where = { kind, resolvedAt: null, lastSeenAt: { lt: new Date(now.getTime() - settings().RELEVO_ALERT_DELAY) } };

@@ -3,8 +3,7 @@ import { db, type Database, type Row } from '../platform/database';
 import { DAY, HOUR } from '../platform/duration';
 import { Refusal } from '../platform/errors';
 import { hashOfToken, newToken } from '../platform/ids';
-import { log } from '../platform/log';
-import { isMailConfigured, sendMail } from '../platform/mail';
+import { isMailConfigured, trySendingMail } from '../platform/mail';
 import { settings } from '../platform/settings';
 
 const LINKS = {
@@ -34,10 +33,7 @@ export async function mailLink({ id, email, locale }: Row.User, purpose: 'verify
   const t = translatorFor(locale);
   const { url } = await createLink(id, purpose);
   const text = t(`accounts.mail.${purpose}.text`, { url, hours: LINKS[purpose].lifetime / HOUR });
-  return sendMail({ to: email, subject: t(`accounts.mail.${purpose}.subject`), text }).then(
-    () => true,
-    (error: unknown) => (log().error({ error, purpose, userId: id }, 'A mail could not be sent'), false),
-  );
+  return trySendingMail({ to: email, subject: t(`accounts.mail.${purpose}.subject`), text });
 }
 
 /** Looking does not use a link up. */

@@ -1,7 +1,8 @@
 import { z } from 'zod';
-import { CONNECTION_HEADERS, openHeaders } from '../endpoints/custom-headers';
+import { openHeaders } from '../endpoints/custom-headers';
 import { findEndpointRow } from '../endpoints/endpoint';
 import { getEvent, getEventBody } from '../events/get-event';
+import { CONNECTION_HEADERS } from '../platform/connection-headers';
 import { idSchema, lineOfText, parseInput } from '../platform/input';
 import { audited } from '../tenancy/audited';
 import type { Tenant } from '../tenancy/tenant';

@@ -8,8 +8,9 @@ import { wake } from './scheduler';
 
 /** Its deliveries wait, and use up no retry. */
 export function pauseEndpoint(tenant: Tenant, id: string): Promise<Endpoint> {
-  return changeEndpoint(tenant, 'endpoint.pause', id, ({ pausedAt }) =>
-    pausedAt ? {} : { pausedAt: new Date(), pauseReason: 'user' },
+  return changeEndpoint(tenant, 'endpoint.pause', id, ({ pausedAt, pauseReason }) =>
+    // The end of a suspension resumes what only the suspension had paused.
+    pausedAt && pauseReason !== 'suspended' ? {} : { pausedAt: pausedAt ?? new Date(), pauseReason: 'user' },
   );
 }
 

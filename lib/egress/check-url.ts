@@ -1,8 +1,8 @@
 import { Refusal } from '../platform/errors';
-import { guard, type Guard } from './guard';
+import { guard } from './guard';
 
 /** Tells a user at once what the guard would refuse at delivery. Returns the URL in its normal form. */
-export async function checkUrl(text: string, { via = guard() }: { via?: Guard } = {}): Promise<string> {
+export async function checkUrl(text: string): Promise<string> {
   const field = 'url';
   const url = /^https?:\/\/\S+$/i.test(text) ? URL.parse(text) : null;
   if (!url) throw new Refusal(422, 'invalid_url', { field });
@@ -10,7 +10,7 @@ export async function checkUrl(text: string, { via = guard() }: { via?: Guard } 
   url.hash = '';
 
   try {
-    await via.permittedAddresses(url.hostname.replace(/^\[|\]$/g, ''), url.protocol);
+    await guard().permittedAddresses(url.hostname.replace(/^\[|\]$/g, ''), url.protocol);
   } catch (error) {
     const { code } = error as { code?: string };
     if (code === 'address_blocked') throw new Refusal(422, code, { field, host: url.hostname });

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { CONNECTION_HEADERS } from '../platform/connection-headers';
 import { decrypt, encrypt } from '../platform/encryption';
 import { Refusal } from '../platform/errors';
 import type { Headers } from '../providers/provider';
@@ -6,8 +7,6 @@ import type { Headers } from '../providers/provider';
 const MOST_HEADERS = 20;
 const NAME = /^[!#$%&'*+.^_`|~0-9a-z-]{1,100}$/;
 const VALUE = /^[\t\x20-\x7e]{1,4000}$/;
-export const CONNECTION_HEADERS =
-  /^(host|connection|keep-alive|proxy-.*|te|trailer|transfer-encoding|upgrade|expect|content-length)$/;
 const BODY_AND_SIGNATURE_HEADERS = /^(content-(type|encoding)|webhook-.*)$/;
 
 /** People paste a name with the colon that follows it. */

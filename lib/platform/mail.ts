@@ -1,5 +1,6 @@
 import { createTransport } from 'nodemailer';
 import { SECOND } from './duration';
+import { log } from './log';
 import { isLoopbackUrl } from './loopback';
 import { settings } from './settings';
 
@@ -38,4 +39,12 @@ export async function sendMail({ to, subject, text }: Mail): Promise<void> {
     text,
     headers: { 'Auto-Submitted': 'auto-generated' },
   });
+}
+
+/** Returns whether the server took it. For mail whose sender can do without. */
+export function trySendingMail(mail: Mail): Promise<boolean> {
+  return sendMail(mail).then(
+    () => true,
+    (error: unknown) => (log().error({ error }, 'A mail could not be sent'), false),
+  );
 }

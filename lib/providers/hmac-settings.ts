@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { CONNECTION_HEADERS } from '../platform/connection-headers';
 import { oneOf } from '../platform/input';
 import { ALPHABETS, DIGEST_BYTES, type Algorithm, type Encoding } from './digest';
 
@@ -6,9 +7,8 @@ export const ALGORITHMS = Object.keys(DIGEST_BYTES) as Algorithm[];
 export const ENCODINGS = Object.keys(ALPHABETS) as Encoding[];
 export const PRESET_NAMES = ['woocommerce'] as const;
 
-// These are dropped on arrival, or belong to the connection or the body. The last two are on every object.
-const UNUSABLE =
-  /^(authorization|(set-)?cookie|host|connection|keep-alive|proxy-.*|te|trailer|transfer-encoding|upgrade|expect|content-(length|type|encoding)|constructor|__proto__)$/;
+// These are dropped on arrival, or describe the body. The last two are on every object.
+const UNUSABLE = /^(authorization|(set-)?cookie|content-(type|encoding)|constructor|__proto__)$/;
 
 const headerName = z
   .string()
@@ -17,7 +17,7 @@ const headerName = z
   .min(1)
   .max(100)
   .regex(/^[\w.-]+$/, { error: 'a header name, such as X-Signature' })
-  .refine((name) => !UNUSABLE.test(name), {
+  .refine((name) => !UNUSABLE.test(name) && !CONNECTION_HEADERS.test(name), {
     error: 'a header that carries no credentials and is not part of HTTP itself',
   });
 

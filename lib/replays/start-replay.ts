@@ -8,6 +8,7 @@ import { Refusal } from '../platform/errors';
 import { newId } from '../platform/ids';
 import { parseInput } from '../platform/input';
 import { audited, authorize } from '../tenancy/audited';
+import { lockWorkspace } from '../tenancy/memberships';
 import type { Tenant } from '../tenancy/tenant';
 import { replayInput, toReplay, type Replay, type ReplayRequest } from './replay';
 import { subjectsOf } from './subjects';
@@ -46,13 +47,14 @@ export async function previewReplay(tenant: Tenant, input: z.input<typeof replay
 export async function startReplay(tenant: Tenant, input: z.input<typeof replayInput>): Promise<Replay> {
   authorize(tenant, 'replay.start');
   const request = await parseRequest(tenant, input);
-  const running = await db().replay.count({
-    where: { workspaceId: tenant.workspaceId, isAllTaken: false, finishedAt: null },
-  });
-  if (running >= MOST_RUNNING) throw new Refusal(429, 'too_many_replays', { limit: MOST_RUNNING });
   const count = await countMatches(subjectsOf(tenant, request));
   const id = newId('rpl');
-  const row = await audited(tenant, 'replay.start', id, (tx, note) => {
+  const row = await audited(tenant, 'replay.start', id, async (tx, note) => {
+    await lockWorkspace(tenant, tx);
+    const running = await tx.replay.count({
+      where: { workspaceId: tenant.workspaceId, isAllTaken: false, finishedAt: null },
+    });
+    if (running >= MOST_RUNNING) throw new Refusal(429, 'too_many_replays', { limit: MOST_RUNNING });
     note({ action: request.action, total: count.total });
     return insertReplay(tenant, request, count, tx, id);
   });

@@ -5,6 +5,7 @@ import { found, Refusal } from '../platform/errors';
 import { hashOfToken, newId, newToken } from '../platform/ids';
 import { lineOfText, oneOf, parseInput } from '../platform/input';
 import { audited } from './audited';
+import { lockWorkspace } from './memberships';
 import type { Tenant } from './tenant';
 
 const MOST_KEYS = 50;
@@ -25,6 +26,7 @@ export async function createApiKey(
   const id = newId('key');
   await audited(tenant, 'key.create', id, async (tx, note) => {
     const { name, access } = parseInput(createApiKeyInput, input);
+    await lockWorkspace(tenant, tx);
     if ((await tx.apiKey.count({ where: { workspaceId } })) >= MOST_KEYS)
       throw new Refusal(409, 'too_many_keys', { limit: MOST_KEYS });
     note({ name });

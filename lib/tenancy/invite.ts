@@ -5,8 +5,7 @@ import { DAY, HOUR } from '../platform/duration';
 import { found, Refusal } from '../platform/errors';
 import { hashOfToken, newId, newToken } from '../platform/ids';
 import { emailSchema, oneOf, parseInput } from '../platform/input';
-import { log } from '../platform/log';
-import { isMailConfigured, sendMail } from '../platform/mail';
+import { isMailConfigured, trySendingMail } from '../platform/mail';
 import { takeAllowance } from '../platform/rate-limit';
 import { settings } from '../platform/settings';
 import { authorize } from './audited';
@@ -32,13 +31,7 @@ async function mailInvitation(tenant: Tenant, to: string, link: string): Promise
   if (!(await takeAllowance(`invite:${inviter.id}`, MAILS)).isAllowed) return false;
   const t = translatorFor(((await db().user.findUnique({ where: { email: to } })) ?? inviter).locale);
   const values = { inviter: inviter.email, workspace: (await getWorkspace(tenant)).name, link, days: INVITATION_DAYS };
-  try {
-    await sendMail({ to, subject: t('teams.mail.subject', values), text: t('teams.mail.text', values) });
-    return true;
-  } catch (error) {
-    log().warn({ error }, 'Could not mail an invitation');
-    return false;
-  }
+  return trySendingMail({ to, subject: t('teams.mail.subject', values), text: t('teams.mail.text', values) });
 }
 
 /** The link is returned this once; only its hash is stored. It replaces an earlier one for the same address. */

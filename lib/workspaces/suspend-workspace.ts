@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { translatorFor } from '../i18n/translator';
 import { db, type Database } from '../platform/database';
 import { lineOfText, parseInput } from '../platform/input';
-import { isMailConfigured, sendMail } from '../platform/mail';
+import { isMailConfigured, trySendingMail } from '../platform/mail';
 import { reviseSources } from '../sources/revise-sources';
 import { audited } from '../tenancy/audited';
 import { lockWorkspace } from '../tenancy/memberships';
@@ -24,13 +24,7 @@ async function tellOwners(tenant: Tenant, news: 'suspended' | 'resumed'): Promis
     const t = translatorFor(locale);
     const text = [t(`teams.${news}.text`), suspensionReason].filter(Boolean).join('\n\n');
     const mail = { to: email, subject: t(`teams.${news}.title`, { name }), text };
-    const isMailed =
-      isMailConfigured() &&
-      (await sendMail(mail).then(
-        () => true,
-        () => false,
-      ));
-    if (!isMailed) notMailed.push(email);
+    if (!isMailConfigured() || !(await trySendingMail(mail))) notMailed.push(email);
   }
   return { notMailed };
 }

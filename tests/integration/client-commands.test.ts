@@ -81,7 +81,7 @@ test('retry waits for the result, of one delivery or of a filter', async () => {
   expect(await run('retry', '--all')).toMatchObject({ code: 1, stdout: 'Retried 3 of 3. Still undelivered: 3.\n' });
   receiver.answer = 200;
   expect(await run('retry', id)).toMatchObject({ code: 0, stdout: expect.stringContaining('is succeeded: 200') });
-  expect((await run('retry', '--all', '--dry-run', '--json')).stdout).toBe('{"total":2}\n');
+  expect((await run('retry', '--all', '--dry-run', '--json')).stdout).toBe('{"total":2,"isExact":true}\n');
   const { code, stdout } = await run('retry', '--endpoint', endpoint.id, '--since', '1h', '--json');
   expect([code, JSON.parse(stdout)]).toMatchObject([0, { status: 'done', done: 2, undelivered: 0 }]);
 });

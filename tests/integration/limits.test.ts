@@ -177,7 +177,8 @@ test('a workspace is refused its 51st API key, 51st waiting replay and 31st test
     [30, 'too_many_tests', () => testChannel(tenant, channel.id)],
   ];
   for (const [limit, code, add] of limited) {
-    for (let count = 0; count < limit; count++) await add();
-    await expect(add()).rejects.toMatchObject({ code });
+    for (let count = 1; count < limit; count++) await add();
+    const atOnce = await Promise.allSettled([add(), add(), add(), add()]);
+    expect(atOnce.flatMap(({ reason }) => reason?.code ?? [])).toEqual([code, code, code]);
   }
 });

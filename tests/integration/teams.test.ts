@@ -250,10 +250,11 @@ describe('the operator', () => {
 
   test('suspends a workspace: its owner is told, and its orders wait and arrive once it is resumed', async () => {
     const [{ owner, workspaceId, api, act }, receiver] = [await shop('Held'), await receiverForTest()];
-    const { source, endpoints } = await api.connect(receiver.url, receiver.url);
+    const { source, endpoints } = await api.connect(receiver.url, receiver.url, receiver.url);
+    const channel = await api.post('/alert-channels', { address: `${receiver.url}/alerts` });
     await api.post(`/endpoints/${endpoints[1].id}/pause`);
     await sendWebhook(source);
-    await expect.poll(() => receiver.requests.length).toBe(1);
+    await expect.poll(() => receiver.requests.length).toBe(2);
 
     expect(await json('suspend', workspaceId, '--reason', 'Unpaid')).toMatchObject({
       suspensionReason: 'Unpaid',
@@ -268,13 +269,16 @@ describe('the operator', () => {
     expect(await api.call('POST', '/endpoints', { url: receiver.url, sourceIds: [source.id] })).toMatchObject(
       suspended,
     );
+    expect(await api.call('POST', '/alert-channels', { address: receiver.url })).toMatchObject(suspended);
+    expect(await api.call('POST', `/alert-channels/${channel.id}/test`)).toMatchObject(suspended);
+    await api.post(`/endpoints/${endpoints[2].id}/pause`);
     expect((await act('invite', { role: 'member' })).error).toMatch(/is suspended/);
     expect((await act('createWorkspace', { name: 'Fresh start' })).error).toMatch(/is suspended/);
-    expect(await api.all(`/deliveries?eventId=${event.id}`)).toMatchObject([{ attemptCount: 0 }, { attemptCount: 0 }]);
+    expect(await api.all(`/deliveries?eventId=${event.id}`)).toMatchObject(Array(3).fill({ attemptCount: 0 }));
 
     expect(await json('resume', workspaceId)).toMatchObject({ suspendedAt: null });
     expect((await api.deliveryOnce(event.id, 'succeeded')).endpointId).toBe(endpoints[0].id);
-    expect((await api.get(`/endpoints/${endpoints[1].id}`)).pauseReason).toBe('user');
+    for (const { id } of endpoints.slice(1)) expect((await api.get(`/endpoints/${id}`)).pauseReason).toBe('user');
     expect((await smtp.mailTo(owner.email, 2)).subject).toMatch(/active again/);
   });
 });

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { DeliveryDetail } from '../../deliveries/delivery';
+import type { Count } from '../../events/scan';
 import type { Replay } from '../../replays/replay';
 import { Api, inPath } from './api';
 import { outcomeOf } from './events';
@@ -20,6 +21,8 @@ type Options = {
   json?: boolean;
 };
 
+const asText = ({ total, isExact }: Count): string => (isExact ? String(total) : `${total} or more`);
+
 async function retryOne(api: Api, id: string, { json }: Options): Promise<boolean> {
   let delivery = await api.post<DeliveryDetail>(`/deliveries/${inPath(id)}/retry`);
   while (delivery.extraAttemptQueued) {
@@ -37,12 +40,12 @@ async function retryMatching(
   { endpoint, source, status, type, since, dryRun, json }: Options,
 ): Promise<boolean> {
   const filter = { endpointId: endpoint, sourceId: source, status, type, from: await timeSince(since) };
-  const count = (to?: string): Promise<{ total: number }> =>
-    api.post<{ total: number }>('/replays/preview', { action: 'retry', filter: { ...filter, to } });
+  const count = (to?: string): Promise<Count> =>
+    api.post<Count>('/replays/preview', { action: 'retry', filter: { ...filter, to } });
   if (dryRun) {
-    const { total } = await count();
-    if (json) printJson({ total });
-    else console.log(`${total} would be retried.`);
+    const matching = await count();
+    if (json) printJson(matching);
+    else console.log(`${asText(matching)} would be retried.`);
     return true;
   }
 
@@ -54,10 +57,10 @@ async function retryMatching(
     showProgress(replay.done, replay.total, replay.status !== 'running');
   }
   const isResend = status?.trim().toLowerCase() === 'succeeded';
-  const undelivered = isResend ? 0 : (await count(replay.createdAt)).total;
-  if (json) printJson({ ...replay, undelivered });
-  else console.log(`Retried ${replay.done} of ${replay.total}. Still undelivered: ${undelivered}.`);
-  return replay.status === 'done' && undelivered === 0;
+  const left = isResend ? { total: 0, isExact: true } : await count(replay.createdAt);
+  if (json) printJson({ ...replay, undelivered: left.total, isExact: left.isExact });
+  else console.log(`Retried ${replay.done} of ${replay.total}. Still undelivered: ${asText(left)}.`);
+  return replay.status === 'done' && left.total === 0;
 }
 
 export async function retry(id: string | undefined, options: Options): Promise<void> {

@@ -28,7 +28,8 @@ export function trouble(text: string): string {
 
 export function printTable(rows: unknown[][]): void {
   const cells = rows.map((row) => row.map(printable));
-  const widths = cells[0]?.map((_, column) => Math.max(...cells.map((row) => row[column]!.length))) ?? [];
+  const widths =
+    cells[0]?.map((_, column) => cells.reduce((most, row) => Math.max(most, row[column]!.length), 0)) ?? [];
   for (const row of cells) {
     const padded = row.map((cell, column) => cell.padEnd(widths[column]!));
     console.log(

@@ -5,6 +5,7 @@ import { getWorkspace } from '../../tenancy/workspace';
 import { listWorkspaces, type WorkspaceSummary } from '../../workspaces/list-workspaces';
 import { setLimits } from '../../workspaces/set-limits';
 import { resumeWorkspace, suspendWorkspace } from '../../workspaces/suspend-workspace';
+import { printJson, printTable } from '../client/terminal';
 import { withDatabase } from '../with-database';
 
 type Output = { json?: boolean };
@@ -27,29 +28,20 @@ function sizeAsText(bytes: number): string {
   return `${Number((bytes / SIZES[unit]).toFixed(1))}${unit.toUpperCase()}`;
 }
 
-function asTable(workspaces: WorkspaceSummary[]): string {
-  const rows = [
+function printWorkspaces(workspaces: WorkspaceSummary[]): void {
+  printTable([
     ['ID', 'STATUS', 'EVENTS', 'STORED', 'LIMIT', 'RATE', 'OWNERS', 'NAME'],
     ...workspaces.map((workspace) => [
       workspace.id,
       workspace.suspendedAt ? 'suspended' : 'active',
-      String(workspace.events),
+      workspace.events,
       sizeAsText(workspace.storedBytes),
       sizeAsText(workspace.maxStoredBytes),
       `${workspace.ingestRate}/s`,
       workspace.owners.join(','),
       workspace.name,
     ]),
-  ];
-  const widths = rows[0]!.map((_, column) => rows.reduce((most, row) => Math.max(most, row[column]!.length), 0));
-  return rows
-    .map((row) =>
-      row
-        .map((cell, column) => cell.padEnd(widths[column]!))
-        .join('  ')
-        .trimEnd(),
-    )
-    .join('\n');
+  ]);
 }
 
 /** Makes a change to one workspace, and prints how it then stands. */
@@ -63,7 +55,8 @@ function change(
     await getWorkspace(tenant);
     const outcome = await work(tenant);
     const workspaces = await listWorkspaces(tenant.workspaceId);
-    console.log(json ? JSON.stringify({ ...workspaces[0], ...outcome }) : asTable(workspaces));
+    if (json) printJson({ ...workspaces[0], ...outcome });
+    else printWorkspaces(workspaces);
     if (!json && outcome?.notMailed.length) console.error(`No mail could be sent to ${outcome.notMailed.join(', ')}.`);
   });
 }
@@ -87,7 +80,8 @@ function limitOf(
 export function list({ json }: Output): Promise<void> {
   return withDatabase(async () => {
     const workspaces = await listWorkspaces();
-    console.log(json ? JSON.stringify(workspaces) : asTable(workspaces));
+    if (json) printJson(workspaces);
+    else printWorkspaces(workspaces);
   });
 }
 

@@ -42,7 +42,7 @@ export function createFunctions(): InngestFunction.Like[] {
     step.run('sweep', () => sweep()),
   );
 
-  // Replays, retention and alerts, on a host where no loop of ours runs.
+  // Replays, retention and alerts. A serverless host has no loop of ours to do them.
   const chores = inngest().createFunction(
     { id: 'chores', triggers: [choresDue, cron('* * * * *')], retries: 0 },
     async ({ step }) => {
