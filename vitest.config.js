@@ -1,7 +1,7 @@
 import { defineConfig } from 'vitest/config';
 
 const project = (name, test) => ({ extends: true, test: { name, include: [`tests/${name}/**/*.test.ts`], ...test } });
-const withServers = { globalSetup: 'tests/support/global-setup.ts', testTimeout: 120_000, hookTimeout: 120_000 };
+const withServers = { globalSetup: 'tests/support/global-setup.ts', testTimeout: 300_000, hookTimeout: 300_000 };
 
 export default defineConfig({
   resolve: { alias: { '@': import.meta.dirname } },

@@ -45,16 +45,15 @@ export function mendingSuite({ api, connected, started }) {
 
     const live = await sendWebhook(source);
     await until(() => idsOf(receiver.requests).includes(live.id));
-    const cancelled = await api().post(`/replays/${replay.id}/cancel`);
+    expect(await api().post(`/replays/${replay.id}/cancel`)).toMatchObject({ status: 'cancelled', total: 100 });
+    const { done } = await until(async () => [await api().get(`/replays/${replay.id}`)].find((now) => now.finishedAt));
     replayed.open();
-    await sleep(QUIET_MS);
 
-    expect(cancelled).toMatchObject({ status: 'cancelled', total: 100 });
-    expect(cancelled.done).toBeLessThan(100);
-    expect(receiver.requests).toHaveLength(cancelled.done + 1);
-    expect(await deliveriesOf(endpoint, 'retrying')).toMatchObject(
-      Array(101).fill({ scheduledCount: 1, extraAttemptQueued: false }),
-    );
+    await expect
+      .poll(() => deliveriesOf(endpoint, 'retrying'))
+      .toMatchObject(Array(101).fill({ scheduledCount: 1, extraAttemptQueued: false }));
+    await sleep(QUIET_MS);
+    expect([done, receiver.requests.length]).toEqual([REPLAY_PACE, REPLAY_PACE + 1]);
   });
 
   test('only the selected deliveries are cancelled, and only failed ones dismissed', async ({ expect }) => {

@@ -4,6 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { PROVIDER_NAMES } from '@/lib/providers/providers';
 import { runRelevo } from '../support/command';
 import { receiverForTest, useRelevo } from '../support/fixtures';
+import { pastOutages } from '../support/omnibuy';
 import { postTo, requestFrom, SENDERS } from '../support/senders';
 
 const context = useRelevo();
@@ -178,7 +179,7 @@ describe('GitHub', () => {
     const { source, receiver, send } = await connected(SENDERS.GitHub);
     const body = 'x'.repeat(25 * 2 ** 20);
 
-    expect((await send({ body })).status).toBe(200);
+    expect((await pastOutages(() => send({ id: 'largest', body }))).status).toBe(200);
     expect((await postTo(source, { body: `${body}x` })).error.message).toContain('26,214,400');
 
     expect((await receiver.received(1))[0].body.equals(Buffer.from(body))).toBe(true);

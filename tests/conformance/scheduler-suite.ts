@@ -6,12 +6,14 @@ import { order, sendWebhook, signature } from '../support/omnibuy';
 import { freePort } from '../support/ports';
 import { startReceiver } from '../support/receiver';
 import { startRelevo } from '../support/relevo';
+import { until } from '../support/until';
 import { mendingSuite } from './mending-suite';
 import { routingSuite } from './routing-suite';
 import { gate, idsOf, QUIET_MS, sendMany, waitOnce } from './shared';
 
 const SCHEDULE = [100, 200, 300, 400, 500];
-const SETTINGS = { RELEVO_RETRY_SCHEDULE: SCHEDULE.map((delay) => `${delay}ms`).join(), RELEVO_DELIVERY_TIMEOUT: '3s' };
+// Nothing times out under these, however busy the machine, so requests can be counted exactly.
+const SETTINGS = { RELEVO_RETRY_SCHEDULE: SCHEDULE.map((delay) => `${delay}ms`).join(), RELEVO_DELIVERY_TIMEOUT: '2m' };
 
 /** What every scheduler must do. `startScheduler` gives a running server with the `env` that selects it, or nothing. */
 export function schedulerSuite(startScheduler) {
@@ -44,7 +46,7 @@ export function schedulerSuite(startScheduler) {
     test('each of many events reaches each endpoint once', async ({ expect }) => {
       const receivers = [await started(startReceiver()), await started(startReceiver())];
       const { source } = await api.connect(...receivers.map(({ url }) => url));
-      const ids = (await Promise.all(Array.from({ length: 300 }, () => sendWebhook(source)))).map(({ id }) => id);
+      const ids = await sendMany(source, 300);
 
       await expect.poll(() => api.all(`/events?sourceId=${source.id}&status=delivered`)).toHaveLength(300);
       for (const { requests } of receivers) expect(idsOf(requests).sort()).toEqual(ids.sort());
@@ -124,13 +126,7 @@ export function schedulerSuite(startScheduler) {
         .toMatchObject({ status: 'retrying', attemptCount: 2, scheduledCount: 1, nextAttemptAt });
     });
 
-    test('an answer that comes too late is a failure, and is retried', async ({ expect }) => {
-      const { source, receiver } = await connected(() => (receiver.requests.length > 1 ? 200 : undefined));
-      const { attempts } = await api.deliveryOnce((await sendWebhook(source)).id, 'succeeded');
-      expect(attempts).toMatchObject([{ statusCode: null, error: 'timeout' }, { statusCode: 200 }]);
-    });
-
-    test('a corrected URL applies to a delivery that is waiting', async ({ expect }) => {
+    test('a corrected URL applies to the retry of an earlier delivery', async ({ expect }) => {
       const { source, endpoint } = await api.connect(`http://127.0.0.1:${await freePort()}/`);
       const { id: eventId } = await sendWebhook(source);
       const { id, lastError } = await api.deliveryOnce(eventId, 'failed');
@@ -144,7 +140,7 @@ export function schedulerSuite(startScheduler) {
     test('a pause holds deliveries without using a retry, and resuming drains them', async ({ expect }) => {
       const { source, endpoint, receiver } = await connected();
       await api.post(`/endpoints/${endpoint.id}/pause`);
-      await Promise.all(Array.from({ length: 150 }, () => sendWebhook(source)));
+      await sendMany(source, 150);
       await sleep(QUIET_MS);
       expect(receiver.requests).toEqual([]);
 
@@ -185,9 +181,6 @@ export function schedulerSuite(startScheduler) {
   test('attempts at once are capped for an endpoint and for its workspace, and a neighbour is served meanwhile', async ({
     expect,
   }) => {
-    // Nothing times out here, so every request that has arrived is still under way.
-    await relevo.stop();
-    await relevo.start({ RELEVO_DELIVERY_TIMEOUT: '2m' });
     const { open, answer } = gate();
     const hanging = await started(startReceiver(answer));
     const greedy = await relevo.createAccount();
@@ -208,9 +201,7 @@ export function schedulerSuite(startScheduler) {
       open();
     }
     await hanging.received(EACH * (1 + OTHERS));
-    await relevo.stop();
-    await relevo.start(SETTINGS);
-  }, 120_000);
+  });
 
   describe('across a restart', () => {
     test('SIGTERM finishes the attempt under way, which is then not repeated', async ({ expect }) => {
@@ -222,15 +213,26 @@ export function schedulerSuite(startScheduler) {
       await relevo.start();
       expect(await api.all(`/deliveries?eventId=${id}`)).toMatchObject([{ status: 'succeeded', attemptCount: 1 }]);
     });
+  });
+
+  describe('with a short timeout, and so a short lease', () => {
+    beforeAll(() => relevo.stop().then(() => relevo.start({ RELEVO_DELIVERY_TIMEOUT: '5s' })));
+
+    test('an answer that comes too late is a failure, and is retried', async ({ expect }) => {
+      const { source, receiver } = await connected(() => (receiver.requests.length > 1 ? 200 : undefined));
+      const { attempts } = await api.deliveryOnce((await sendWebhook(source)).id, 'succeeded');
+      expect(attempts).toMatchObject([{ statusCode: null, error: 'timeout' }, { statusCode: 200 }]);
+    });
 
     test('after SIGKILL, waiting and interrupted deliveries go on by themselves, with no retry used up', async ({
       expect,
     }) => {
-      const waiting = await connected(waitOnce('2'));
+      const waiting = await connected((request, response) =>
+        waiting.receiver.requests.length > 1 ? 200 : waitOnce('2')(request, response),
+      );
       const interrupted = await connected(() => undefined);
       const waitingId = (await sendWebhook(waiting.source)).id;
-      await api.deliveryOnce(waitingId, 'retrying');
-      waiting.receiver.answer = 200;
+      await until(async () => (await api.all(`/deliveries?eventId=${waitingId}`))[0].attemptCount > 0);
       const interruptedId = (await sendWebhook(interrupted.source)).id;
       await interrupted.receiver.received(1);
 
@@ -238,10 +240,10 @@ export function schedulerSuite(startScheduler) {
       interrupted.receiver.answer = 200;
       await relevo.start();
 
-      expect((await api.deliveryOnce(waitingId, 'succeeded', 60_000)).attempts).toHaveLength(2);
-      expect((await api.deliveryOnce(interruptedId, 'succeeded', 60_000)).attempts).toMatchObject([
+      expect((await api.deliveryOnce(waitingId, 'succeeded', 120_000)).attempts).toHaveLength(2);
+      expect((await api.deliveryOnce(interruptedId, 'succeeded', 120_000)).attempts).toMatchObject([
         { retry: 0, statusCode: 200 },
       ]);
-    }, 120_000);
+    });
   });
 }

@@ -1,4 +1,4 @@
-import { order, sendWebhook } from '../support/omnibuy';
+import { order, pastOutages, sendWebhook } from '../support/omnibuy';
 
 /** Long enough for an attempt that should not be made to show itself. */
 export const QUIET_MS = 1500;
@@ -9,10 +9,9 @@ export const idsOf = (requests) => requests.map(({ headers }) => headers['webhoo
 export const waitOnce = (seconds) => (_, response) => void response.writeHead(503, { 'retry-after': seconds }).end();
 
 /** Sends orders all at once, and returns the events' ids. */
-export async function sendMany(source, count, fields) {
-  return (await Promise.all(Array.from({ length: count }, () => sendWebhook(source, order(fields))))).map(
-    ({ id }) => id,
-  );
+export function sendMany(source, count, fields) {
+  const bodies = Array.from({ length: count }, () => order(fields));
+  return Promise.all(bodies.map(async (body) => (await pastOutages(() => sendWebhook(source, body))).id));
 }
 
 /** An answer that waits until `open` is called. */

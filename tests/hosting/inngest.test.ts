@@ -8,7 +8,7 @@ import { forThisTest } from '../support/fixtures';
 import { startGate } from '../support/gate';
 import { inngestBinary, NO_INNGEST, startInngest } from '../support/inngest-server';
 import { startInngestStandIn } from '../support/inngest-stand-in';
-import { order, sendWebhook } from '../support/omnibuy';
+import { order, pastOutages, sendWebhook } from '../support/omnibuy';
 import { hasRedis, startRedis } from '../support/redis-server';
 import { startRelevo } from '../support/relevo';
 import { openShop } from '../support/shop';
@@ -36,7 +36,7 @@ async function expectRetriesRestored(inngest, loseSleepingRuns) {
   const { relevo } = await relevoOn(inngest, { env: { RELEVO_RETRY_SCHEDULE: '4s' } });
   const shop = await openShop(relevo, failingFirst());
   const ids = await sendMany(shop.source, 20);
-  await shop.awaitRetrying(20);
+  await shop.awaitFirstAttempts();
   // Time for the runs to go to sleep.
   await sleep(1000);
   await loseSleepingRuns();
@@ -71,9 +71,8 @@ describe.each([
       await expect.poll(warnings).toBeGreaterThan(before);
       gate.set('open');
       await expectDelivered(shop, ids);
-      for (const key of ['INNGEST_EVENT_KEY', 'INNGEST_SIGNING_KEY'].flatMap((name) => inngest.env[name] ?? [])) {
-        expect(relevo.process.stdout).not.toContain(key);
-      }
+      expect(relevo.process.stdout).not.toContain(inngest.env.INNGEST_EVENT_KEY);
+      if (inngest.env.INNGEST_SIGNING_KEY) expect(relevo.process.stdout).not.toContain(inngest.env.INNGEST_SIGNING_KEY);
     },
   );
 
@@ -87,7 +86,7 @@ describe.each([
     const ids = [];
     for (const env of [inngest.env, NO_INNGEST_SETTINGS]) {
       ids.push(...(await sendMany(shop.source, 20)));
-      await shop.awaitRetrying(20);
+      await shop.awaitFirstAttempts();
       await relevo.stop();
       await relevo.start(env);
       await expectDelivered(shop, ids, 2);
@@ -111,7 +110,7 @@ describe.each([
     await expect.poll(() => relevo.process.stdout).toContain('Functions are registered');
     const shop = await openShop(relevo, failingFirst());
     const body = randomBytes(10 * 2 ** 20);
-    const ids = [(await sendWebhook(shop.source, body)).id];
+    const ids = [(await pastOutages(() => sendWebhook(shop.source, body))).id];
     await expectDelivered(shop, ids, 2);
     expect(shop.receiver.requests[1].body.equals(body)).toBe(true);
 

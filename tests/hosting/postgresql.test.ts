@@ -73,7 +73,7 @@ describe.skipIf(!hasPostgres)('on a PostgreSQL server', () => {
   }
 
   test('while it restarts or crashes the relay URL answers 503, and afterwards everything resumes', async () => {
-    const [relevo] = await instances(1, { env: { RELEVO_DELIVERY_TIMEOUT: '2s' } });
+    const [relevo] = await instances(1);
     const shop = await openShop(relevo, slowly);
     const traffic = keepSending([shop.source]);
     // Refused requests are stored in transactions, whose connections break in another way.

@@ -182,6 +182,8 @@ describe('odd input', () => {
   test('the connection that carried an oversized body serves the next call', async () => {
     const client = new Client(context.relevo.url);
     onTestFinished(() => client.destroy());
+    let connections = 0;
+    client.on('connect', () => connections++);
     const request = {
       path: '/api/v1/sources',
       method: 'POST',
@@ -197,6 +199,7 @@ describe('odd input', () => {
       // A client reuses the connection only once it has sent the whole body.
       await sleep(200);
     }
+    expect(connections).toBe(1);
   });
 });
 

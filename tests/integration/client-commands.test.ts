@@ -2,6 +2,7 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from 'node:f
 import { tmpdir } from 'node:os';
 import { Webhook } from 'standardwebhooks';
 import { expect, onTestFinished, test } from 'vitest';
+import { sendMany } from '../conformance/shared';
 import { launchRelevo, runRelevo } from '../support/command';
 import { receiverForTest, useRelevo } from '../support/fixtures';
 import { order, sendWebhook, signature } from '../support/omnibuy';
@@ -113,27 +114,30 @@ test('listen forwards each event once and intact, through sleep and a restart, a
 
   await sendWebhook(source, order({ timestamp: 1 }));
   const [held] = await api.all(`/events?sourceId=${source.id}&status=held`);
-  await sendWebhook({ ...source, secret: 'later' });
   await until(() => linesOf(listener).length === 2);
   await relevo.stop();
   await until(() => listener.stderr.includes('Trying again'));
   listener.child.kill('SIGSTOP');
   await relevo.start();
-  const missed = await Promise.all(Array.from({ length: 260 }, () => sendWebhook(source)));
+  const missed = await sendMany(source, 260);
   listener.child.kill('SIGCONT');
   await local.received(261);
+
+  await sendWebhook({ ...source, secret: 'later' });
+  await sendWebhook(source);
+  await local.received(262);
 
   // Both appear behind events that have been forwarded.
   await api.post(`/events/${held.id}/release`);
   await api.patch(`/sources/${source.id}`, { secret: 'later' });
   await api.post(`/sources/${source.id}/recheck-rejections`);
-  await until(() => linesOf(listener).length === 264);
+  await until(() => linesOf(listener).length === 265);
 
   const forwarded = local.requests.map(({ headers }) => headers['webhook-id']);
-  expect(forwarded.slice(0, 261)).toEqual([first, ...missed].map(({ id }) => id).sort());
-  expect([forwarded.length, new Set(forwarded).size, forwarded.includes(held.id)]).toEqual([263, 263, true]);
+  expect(forwarded.slice(0, 261)).toEqual([first.id, ...missed].sort());
+  expect([forwarded.length, new Set(forwarded).size, forwarded.includes(held.id)]).toEqual([264, 264, true]);
   expect(JSON.parse(linesOf(listener)[0])).toMatchObject({ id: first.id, statusCode: 202 });
-  await expect.poll(() => real.requests.length).toBe(264);
+  await expect.poll(() => real.requests.length).toBe(265);
 });
 
 test('a client command loads neither Next nor Prisma', async () => {

@@ -10,8 +10,8 @@ import { startRelevo } from '../support/relevo';
 import { seededRandom } from '../support/seeded-random';
 import { until } from '../support/until';
 
-const PATIENCE = { timeout: 240_000 };
-const env = { RELEVO_RETRY_SCHEDULE: '20ms,20ms', RELEVO_DELIVERY_TIMEOUT: '2s', RELEVO_LOG_LEVEL: 'error' };
+// No attempt may time out: the receiver could still be at work when the retry comes, and would count a repeat.
+const env = { RELEVO_RETRY_SCHEDULE: '20ms,20ms', RELEVO_DELIVERY_TIMEOUT: '10s', RELEVO_LOG_LEVEL: 'error' };
 
 async function closedAfter({ onTestFinished }, starting) {
   const server = await starting;
@@ -21,7 +21,6 @@ async function closedAfter({ onTestFinished }, starting) {
 
 test.concurrent(
   'under load and faults, nothing that got 200 is lost or repeated after a recorded 2xx',
-  PATIENCE,
   async (context) => {
     const postgres = postgresUrl && (await closedAfter(context, startPostgres()));
     const { counts, faults } = await runChaos({ events: 1000, kills: 2, seed: process.env.TEST_SEED ?? 1, postgres });
@@ -33,17 +32,13 @@ test.concurrent(
 
 test.concurrent(
   'the events of a key go one at a time, in the order accepted, across instances and crashes',
-  PATIENCE,
   async (context) => {
     const { expect } = context;
     const [KEYS, EACH] = [8, 20];
     const random = seededRandom();
-    // After a timeout the receiver may still be at work when the retry comes, so none must happen here.
-    const patient = { ...env, RELEVO_DELIVERY_TIMEOUT: '10s' };
-    const instances = [await closedAfter(context, startRelevo({ env: patient }))];
+    const instances = [await closedAfter(context, startRelevo({ env }))];
     // The embedded database has one server.
-    if (postgresUrl)
-      instances.push(await closedAfter(context, startRelevo({ env: patient, database: instances[0].database })));
+    if (postgresUrl) instances.push(await closedAfter(context, startRelevo({ env, database: instances[0].database })));
 
     const steps = Array.from({ length: KEYS }, () => []);
     const underWay = new Set();
@@ -96,7 +91,7 @@ test.concurrent(
   },
 );
 
-test.concurrent('a replay goes on after a crash, and repeats only what was under way', PATIENCE, async (context) => {
+test.concurrent('a replay goes on after a crash, and repeats only what was under way', async (context) => {
   const { expect } = context;
   const COUNT = 600;
   const relevo = await closedAfter(context, startRelevo({ env }));

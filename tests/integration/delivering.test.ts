@@ -62,4 +62,4 @@ test('5,000 deliveries to an endpoint that never answers do not hold up another'
   expect(await firstAttemptAt(await receiverForTest(), 'succeeded')).toMatchObject({ statusCode: 200 });
   expect(hanging.requests).toHaveLength(SLOT_LIMITS.endpoint);
   expect(await context.api.all(`/deliveries?endpointId=${endpoint.id}&status=retrying`)).toEqual([]);
-}, 120_000);
+});

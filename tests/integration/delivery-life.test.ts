@@ -124,4 +124,4 @@ test('a delivery keeps its promises through attempts, crashes, lost leases, retr
 
   await fc.assert(fc.asyncProperty(steps, live), { numRuns: 50 });
   expect([...seen]).toEqual(expect.arrayContaining(['failed', 'succeeded', 'cancelled', 'manual', 'lost claim']));
-}, 120_000);
+});

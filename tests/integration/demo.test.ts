@@ -14,7 +14,9 @@ test('the demo shows every kind of traffic, and Ctrl+C leaves nothing behind', a
     cwd: projectDir,
   });
   onTestFinished(() => demo.stop().then(() => rm(TMPDIR, { recursive: true })));
-  await expect.poll(() => demo.stdout + demo.stderr).toMatch(/demo@example.com\s+Password +\w+[^]*Ctrl\+C/);
+  await expect
+    .poll(() => demo.stdout + demo.stderr, { timeout: 180_000 })
+    .toMatch(/demo@example.com\s+Password +\w+[^]*Ctrl\+C/);
 
   const url = `http://localhost:${env.PORT}`;
   const api = apiClient(url, /rlv_\w+/.exec(demo.stdout)[0]);

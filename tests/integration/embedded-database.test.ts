@@ -65,7 +65,7 @@ test('several `user create` work at once, with the server running, stopped or st
   accounts.push(...(await Promise.all([createThree(), relevo.start()]))[0]);
 
   for (const account of accounts) expect(await account.all('/sources')).toMatchObject([{ name: 'OmniBuy' }]);
-}, 120_000);
+});
 
 test('a wrong encryption key stops the start, and leaves no socket', async () => {
   await relevo.stop();

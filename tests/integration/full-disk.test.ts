@@ -32,4 +32,4 @@ test('a full disk gives 503 and never a false 200, and all is well once there is
 
   expect(code, stderr).toBe(0);
   expect(JSON.parse(stdout), stderr).toEqual({ answers: ['200', '503, retry after 5'], lost: 0, hasExited: false });
-}, 180_000);
+});

@@ -28,7 +28,7 @@ async function commandFor({ id, file, command }) {
 
 for (const sample of RECEIVER_SAMPLES) {
   const name = `the ${sample.name} sample takes a delivery once, and refuses forged and late ones`;
-  test.runIf(findProgram(sample.command[0]))(name, { timeout: 240_000 }, async () => {
+  test.runIf(findProgram(sample.command[0]))(name, async () => {
     const { api } = context;
     const port = await freePort();
     const url = `http://127.0.0.1:${port}/hook`;

@@ -18,7 +18,7 @@ import { createSource } from '@/lib/sources/create-source';
 import { deleteSource } from '@/lib/sources/update-source';
 import { createApiKey, tenantOfApiKey } from '@/lib/tenancy/api-keys';
 import { newTenant, receive, useLibraryOnFakeClock } from '../support/in-process';
-import { order } from '../support/omnibuy';
+import { order, pastOutages } from '../support/omnibuy';
 import { fc } from '../support/property';
 import { BREACHES, everyRow, NO_BREACHES } from '../support/tables';
 
@@ -43,7 +43,7 @@ async function doChores() {
 async function shop(tenant, fields = {}) {
   const source = await createSource(tenant, { name: 'Shop' });
   const endpoint = await createEndpoint(tenant, { url: URL, sourceIds: [source.id], ...fields });
-  const accept = async (more) => (await receive(source, order(more))).body.id;
+  const accept = async (more, body = order(more)) => (await pastOutages(() => receive(source, body))).body.id;
   return { source, endpoint, accept, lane: { endpointId: endpoint.id, workspaceId: tenant.workspaceId } };
 }
 

@@ -59,7 +59,7 @@ export async function startInngestStandIn({ sleepUntil } = {}) {
   await once(server, 'listening');
 
   const standIn = {
-    env: { INNGEST_DEV: `http://127.0.0.1:${server.address().port}` },
+    env: { INNGEST_DEV: `http://127.0.0.1:${server.address().port}`, INNGEST_EVENT_KEY: 'stand-in-event-key' },
     events: [],
     stepResults: [],
     executions: 0,

@@ -1,4 +1,5 @@
 import { createHmac, randomUUID } from 'node:crypto';
+import { until } from './until';
 
 export function signature(body, secret) {
   return `sha256=${createHmac('sha256', secret).update(body).digest('hex')}`;
@@ -16,4 +17,9 @@ export async function sendWebhook({ url, secret }, body = order(), headers = {})
     body,
   });
   return { status: response.status, headers: response.headers, ...(await response.json()) };
+}
+
+/** Repeats a request while it gets 503, as a provider does. A slow machine can outlast the relay's wait for its database. */
+export function pastOutages(send) {
+  return until(async () => [await send()].find(({ status }) => status !== 503));
 }

@@ -5,6 +5,14 @@ import { receiverForTest } from './fixtures';
 export async function openShop(relevo, answer) {
   const [api, receiver] = await Promise.all([relevo.createAccount(), receiverForTest(answer)]);
   const { source, endpoint } = await api.connect(receiver.url);
-  const retrying = async () => (await api.all(`/deliveries?endpointId=${endpoint.id}&status=retrying`)).length;
-  return { api, receiver, source, endpoint, awaitRetrying: (count) => expect.poll(retrying).toBe(count) };
+  const counted = (status) =>
+    expect.poll(async () => (await api.all(`/deliveries?endpointId=${endpoint.id}&status=${status}`)).length);
+  return {
+    api,
+    receiver,
+    source,
+    endpoint,
+    awaitRetrying: (count) => counted('retrying').toBe(count),
+    awaitFirstAttempts: () => counted('pending').toBe(0),
+  };
 }
