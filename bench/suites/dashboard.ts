@@ -9,6 +9,7 @@ import { until } from '../../tests/support/until';
 import { seedHistory } from '../support/history';
 import { withPostgres } from '../support/postgres';
 import { figure, median, percentile, printTable, timed } from '../support/report';
+import { seedTeam } from '../support/team';
 
 const EVENTS = Number(process.env.BENCH_EVENTS ?? 1_000_000);
 const SAMPLES = Number(process.env.BENCH_SAMPLES ?? 20);
@@ -114,6 +115,7 @@ async function run(relevo, receiver) {
     events: EVENTS,
     failed: FAILED,
   });
+  await seedTeam(address, { workspaceId: api.workspaceId, sourceId: source.id, entries: EVENTS / 10 });
   await relevo.start();
   await until(async () => (await query(address, 'SELECT count(*)::int FROM endpoint_counts'))[0].count < 2000, 300_000);
 
@@ -141,7 +143,7 @@ async function run(relevo, receiver) {
       ['error=timeout', `attempt=failed&to=${middle.receivedAt}`],
     ),
     `/events/${oldest.id}`,
-    ...['/replays', '/rejections', '/sources', '/endpoints'],
+    ...['/replays', '/rejections', '/sources', '/endpoints', '/members', '/alerts', '/usage'],
   ];
   const pages = [
     '/overview',
@@ -153,7 +155,10 @@ async function run(relevo, receiver) {
     '/rejections',
     '/sources',
     '/endpoints',
+    ...['/sources/new', '/endpoints/new', '/alerts', '/keys', '/members', '/audit', '/usage', '/settings', '/account'],
   ];
+  const audit = (path) =>
+    ['', 'action=key.revoke', 'actorId=operator', `targetId=${endpoint.id}`].map((filter) => `${path}?${filter}`);
   const details = [`/events/${oldest.id}`, `/endpoints/${endpoint.id}`, `/sources/${source.id}`];
   const session = { cookie: await weighPages(relevo.url, api.email, [...pages, ...details]) };
   const [apiUrl, key] = [`${relevo.url}/api/v1`, { authorization: `Bearer ${api.apiKey}` }];
@@ -163,10 +168,15 @@ async function run(relevo, receiver) {
     `Pages, with ${figure(EVENTS)} events`,
     relevo.url,
     session,
-    [...overviews, '/failed', '/held', details[1], ...lists],
+    new Set([...overviews, ...pages, ...details, ...audit('/audit'), ...lists]),
     PAGE_TARGET_MS,
   );
-  await timeEach('The API', apiUrl, key, ['/stats/traffic?period=month', '/stats/attention', ...lists], PAGE_TARGET_MS);
+  const onlyInApi = [
+    ...['/stats/traffic?period=month', '/stats/attention', '/alert-channels', '/workspace', '/feed?since=1d'],
+    ...['health', 'attempts'].map((part) => `/endpoints/${endpoint.id}/${part}`),
+    ...audit('/audit-log'),
+  ];
+  await timeEach('The API', apiUrl, key, [...onlyInApi, ...lists], PAGE_TARGET_MS);
 
   const search = `/events?q=order-${EVENTS - SEARCHED + 1}-a&from=${firstSearched.receivedAt}`;
   if ((await api.get(search)).data[0]?.id !== firstSearched.id)
