@@ -3,6 +3,8 @@ import type { ReadableStream } from 'node:stream/web';
 import { Refusal } from './errors';
 
 const UPLOAD_SECONDS = 30;
+/** Node reads up to 2 MiB from each connection in a turn of the event loop, while small requests wait. */
+const BYTES_PER_TURN = 256 * 1024;
 
 export type BodyLimits = {
   declaredSize: number;
@@ -23,6 +25,7 @@ export function readBody(
   return new Promise((resolve, reject) => {
     const chunks: Buffer[] = [];
     let size = 0;
+    let restAt = BYTES_PER_TURN;
     const timer = setTimeout(onBreak, UPLOAD_SECONDS * 1000);
     function finish(result: Buffer | { size: number } | Refusal): void {
       clearTimeout(timer);
@@ -34,8 +37,15 @@ export function readBody(
     function onData(chunk: Buffer): void {
       size += chunk.length;
       if (size > limit) finish({ size });
-      else if (hasMemoryFor(size, refuse)) chunks.push(chunk);
+      else if (hasMemoryFor(size, refuse)) keep(chunk);
       else refuse();
+    }
+    function keep(chunk: Buffer): void {
+      chunks.push(chunk);
+      if (size < restAt) return;
+      restAt = size + BYTES_PER_TURN;
+      stream.pause();
+      setImmediate(() => stream.resume());
     }
     function refuse(): void {
       finish(new Refusal(503, 'overloaded'));

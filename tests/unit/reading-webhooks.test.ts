@@ -160,6 +160,15 @@ describe('the body', () => {
       else expect(body.size).toBeGreaterThan(limit);
     }));
 
+  test('that is large leaves turns of the event loop to other requests', async () => {
+    const chunks = Array(64).fill(Buffer.alloc(2 ** 16));
+    let [body, turns] = [undefined, 0];
+    readBody(Readable.from(chunks), { declaredSize: 2 ** 22, limit: 2 ** 22 }).then((read) => (body = read));
+    for (; !body; turns++) await new Promise(setImmediate);
+    expect(body).toHaveLength(2 ** 22);
+    expect(turns).toBeGreaterThanOrEqual(15);
+  });
+
   test('is refused when the upload breaks off', async () => {
     const stream = new Readable({ read: () => stream.destroy(new Error('reset')) });
     await expect(readBody(stream, { declaredSize: 5, limit: 9 })).rejects.toMatchObject({ code: 'upload_incomplete' });
