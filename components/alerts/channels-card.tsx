@@ -27,7 +27,7 @@ function LastMessage({ lastSentAt, lastError }: Channel): ReactNode {
   return (
     <p className="text-danger">
       {t.rich('failed', { time })}{' '}
-      {cause === 'mail' || cause === 'not_member' ? (
+      {cause === 'mail' || cause === 'not_member' || cause === 'unconfirmed' ? (
         t(cause)
       ) : (
         <Outcome error={cause as FailureCause} statusCode={Number(code)} />

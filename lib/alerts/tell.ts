@@ -1,11 +1,16 @@
 import { post } from '../egress/post';
 import { translatorFor } from '../i18n/translator';
 import { db, type Row } from '../platform/database';
+import { DAY } from '../platform/duration';
 import { decrypt } from '../platform/encryption';
 import { isMailConfigured, sendMail } from '../platform/mail';
+import { takeAllowance } from '../platform/rate-limit';
 import { settings } from '../platform/settings';
 import { standardHeaders } from '../providers/standard-signature';
 import { toAlert, type Alert } from './alert';
+
+/** Anyone can sign up with a stranger's address. An owner who never confirmed theirs must still hear of an outage. */
+const WHILE_UNCONFIRMED = { limit: 10, windowMs: DAY };
 
 export type Message = Row.AlertMessage & {
   alert: Row.Alert & { workspace: Row.Workspace };
@@ -51,6 +56,8 @@ async function byMail({ channel, userId, alert: { workspace } }: Message, alert:
   });
   if (!user) return 'not_member';
   if (!isMailConfigured()) return 'mail';
+  if (!user.verifiedAt && !(await takeAllowance(`alert mail ${user.email}`, WHILE_UNCONFIRMED)).isAllowed)
+    return 'unconfirmed';
   const { title, text } = wording(alert, user.locale);
   const footer = translatorFor(user.locale)('alerts.mailFooter', {
     workspace: workspace.name,

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Webhook } from 'standardwebhooks';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { postgresUrl } from '../support/database';
+import { addressOf, postgresUrl, query } from '../support/database';
 import { order, sendWebhook } from '../support/omnibuy';
 import { startReceiver } from '../support/receiver';
 import { startRelevo } from '../support/relevo';
@@ -111,6 +111,21 @@ describe.concurrent('alerts', () => {
     await until(async () => (await api.all('/alerts')).find(({ kind }) => kind === 'events_held').resolvedAt);
     await sendWebhook(source, order({ timestamp: 1 }));
     expect((await until(() => told('events_held')[1])).alert.count).toBe(1);
+  });
+
+  test('an address that is not confirmed gets ten mails a day, and more once it is', async ({ expect }) => {
+    const api = await relevo.createAccount();
+    const { id } = await api.post('/alert-channels', { address: api.email });
+    const sendTest = () => api.post(`/alert-channels/${id}/test`);
+    for (let count = 0; count < 10; count++) await sendTest();
+    await smtp.mailTo(api.email, 10);
+    await sendTest();
+    await expect.poll(() => api.all('/alert-channels')).toMatchObject([{ lastError: 'unconfirmed' }]);
+    expect(smtp.mailsTo(api.email)).toHaveLength(10);
+
+    await query(await addressOf(relevo.database), 'UPDATE users SET verified_at = now() WHERE email = $1', [api.email]);
+    await sendTest();
+    await smtp.mailTo(api.email, 11);
   });
 
   test('a channel passes the address guard, mails only members, and causes no further alert', async ({ expect }) => {

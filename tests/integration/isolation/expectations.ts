@@ -42,7 +42,7 @@ export const PERSONAL = [
 ];
 
 /** Not a GET, but changes nothing. */
-export const READS = ['previewReplay', 'countEndpointReplay', 'suggestRouting', 'previewRouting', 'summarizeRow'];
+export const READS = ['previewReplay', 'suggestRouting', 'previewRouting', 'summarizeRow'];
 
 /** Changes whose least role is not `member`. */
 export const LEAST_ROLE = {
@@ -89,8 +89,6 @@ export const specialFields = ({ has, mark, receiverUrl }) => ({
   setHeader: { id: has.endpoint.id },
   removeHeader: { id: has.endpoint.id, name: 'authorization' },
   removeEndpointHeader: { name: 'authorization' },
-  countEndpointReplay: { id: has.endpoint.id, kind: 'send', period: 'ever' },
-  startEndpointReplay: { id: has.endpoint.id, kind: 'send', period: 'ever' },
   suggestRouting: { sourceIds: [has.source.id] },
   previewRouting: { sourceIds: [has.source.id] },
   eventAsCurl: { endpointId: has.endpoint.id },
