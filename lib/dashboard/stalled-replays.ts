@@ -10,7 +10,7 @@ const stalledIds = cache(async (): Promise<string[]> => {
   const rows = await db().$queryRaw<{ id: string }[]>`
     SELECT id FROM replays replay WHERE workspace_id = ${workspaceId} AND finished_at IS NULL AND is_all_taken AND (
       SELECT bool_and(paused_at IS NOT NULL) FROM endpoints endpoint, LATERAL (
-        SELECT FROM deliveries WHERE endpoint_id = endpoint.id AND replay_id = replay.id ORDER BY event_id LIMIT 1) waiting
+        SELECT FROM deliveries WHERE endpoint_id = endpoint.id AND replay_id = replay.id ORDER BY is_blocked, event_id LIMIT 1) waiting
       WHERE endpoint.workspace_id = replay.workspace_id)`;
   return rows.map(({ id }) => id);
 });

@@ -56,7 +56,7 @@ const CANDIDATES = `
   UNION ALL
   SELECT free.* FROM replayed, LATERAL (
     SELECT event_id, endpoint_id, weight, NULL::timestamp FROM deliveries
-    WHERE event_id = replayed.event_id AND endpoint_id = replayed.id AND replay_id IS NOT NULL
+    WHERE event_id = replayed.event_id AND endpoint_id = replayed.id AND replay_id IS NOT NULL AND NOT is_blocked
       AND (claim IS NULL OR leased_until <= ${NOW}) AND (due_at <= ${NOW}) IS NOT TRUE
     FOR UPDATE SKIP LOCKED) free
   WHERE may_go`;

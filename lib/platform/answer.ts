@@ -9,7 +9,3 @@ export function answerOf({ status, code, message }: Refusal): Answer {
   const wait = RETRY_AFTER_SECONDS[status];
   return { status, body: { error: { code, message } }, headers: wait ? { 'retry-after': wait } : undefined };
 }
-
-export function toResponse({ status, body, headers }: Answer): Response {
-  return body ? Response.json(body, { status, headers }) : new Response(null, { status, headers });
-}

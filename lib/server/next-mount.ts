@@ -2,7 +2,6 @@ import { after } from 'next/server';
 import { handleApiRequest } from '../api/app';
 import { running } from '../deliveries/scheduler';
 import { receiveWebhook } from '../ingest/receive-webhook';
-import { toResponse } from '../platform/answer';
 import { bodyStreamOf } from '../platform/read-body';
 
 /** Keeps a serverless function alive, after it has answered, until the scheduler has heard of new work. */
@@ -16,10 +15,14 @@ export async function relayRoute(
 ): Promise<Response> {
   flushSchedulerAfterAnswer();
   const { token } = await params;
-  const body = bodyStreamOf(request);
-  return toResponse(
-    await receiveWebhook({ method: request.method, token, headers: Object.fromEntries(request.headers), body }),
-  );
+  const webhook = {
+    method: request.method,
+    token,
+    headers: Object.fromEntries(request.headers),
+    body: bodyStreamOf(request),
+  };
+  const { status, body, headers } = await receiveWebhook(webhook);
+  return body ? Response.json(body, { status, headers }) : new Response(null, { status, headers });
 }
 
 export function apiRoute(request: Request): Promise<Response> {

@@ -37,7 +37,13 @@ beforeAll(async () => {
 
 function scansIn({ Plans = [], ...node }) {
   const rows = (node['Actual Rows'] + (node['Rows Removed by Filter'] ?? 0)) * node['Actual Loops'];
-  const scan = { table: node['Relation Name'], type: node['Node Type'], index: node['Index Name'], rows };
+  const scan = {
+    table: node['Relation Name'],
+    type: node['Node Type'],
+    index: node['Index Name'],
+    condition: node['Index Cond'],
+    rows,
+  };
   return [...(LARGE.test(scan.table) && scan.type !== 'ModifyTable' ? [scan] : []), ...Plans.flatMap(scansIn)];
 }
 
@@ -169,7 +175,12 @@ test('a claim reads only the deliveries that it takes', async () => {
 
 test('a claim does not read what a replay has blocked behind an ordering key', async () => {
   await pool().query(`UPDATE deliveries SET replay_id = 'rpl_', is_blocked = true WHERE attempt_count = 2`);
-  expect(rowsRead(await claimScans())).toBeLessThan(FAILED);
+  const scans = await claimScans();
+  expect(rowsRead(scans)).toBeLessThan(FAILED);
+  // Without its middle column, a lookup by key would go through the endpoint's whole part of this index.
+  const conditions = scans.filter(({ index }) => index === 'deliveries_replayed_idx').map(({ condition }) => condition);
+  expect(conditions).not.toEqual([]);
+  for (const condition of conditions) expect(condition).toContain('is_blocked');
 });
 
 test('looking through the failed events for those of another source goes in short steps', async () => {
