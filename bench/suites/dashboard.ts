@@ -77,6 +77,20 @@ async function weighPages(url, email, paths) {
   }
 }
 
+/** A replay to a paused endpoint, so that all of it can be taken back. */
+async function cancelReplay(api, endpoint, address) {
+  const reaches = (id, state) =>
+    until(async () => (await query(address, `SELECT FROM replays WHERE id = $1 AND ${state}`, [id])).length, 600_000);
+  await api.post(`/endpoints/${endpoint.id}/pause`);
+  const { id } = await api.post('/replays', { action: 'retry', filter: { status: 'failed' } });
+  await reaches(id, 'is_all_taken');
+  const { ms } = await timed(() =>
+    api.post(`/replays/${id}/cancel`).then(() => reaches(id, 'finished_at IS NOT NULL')),
+  );
+  await api.post(`/endpoints/${endpoint.id}/resume`);
+  printTable('Cancelling a replay', [{ Deliveries: FAILED, Seconds: ms / 1000 }]);
+}
+
 async function replayFailures(api, url, headers) {
   const request = { action: 'retry', filter: { status: 'failed' } };
   const preview = await timed(() => api.post('/replays/preview', request));
@@ -189,6 +203,7 @@ async function run(relevo, receiver) {
     exports.push({ Format: format, Rows: FAILED, MB: result / 1e6, Seconds: ms / 1000 });
   }
   printTable('Export', exports);
+  await cancelReplay(api, endpoint, address);
   await replayFailures(api, relevo.url, session);
 }
 

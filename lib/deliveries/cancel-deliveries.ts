@@ -1,7 +1,12 @@
 import { Prisma, type Database } from '../platform/database';
+import type { DeliveryKey } from './delivery';
 
 /** A bulk change takes this many rows at a time, so that it holds no lock for long. */
 export const CHUNK = 500;
+
+export function keyRows(keys: DeliveryKey[]): Prisma.Sql {
+  return Prisma.sql`SELECT * FROM unnest(${keys.map((key) => key.eventId)}::text[], ${keys.map((key) => key.endpointId)}::text[])`;
+}
 
 /** A condition for the rows that `keys` selects, locked in the order in which results are recorded. */
 export function lockedInOrder(keys: Prisma.Sql): Prisma.Sql {

@@ -1,6 +1,7 @@
 import { wake } from '../deliveries/scheduler';
 import { db, transaction } from '../platform/database';
 import { log } from '../platform/log';
+import { byIndex } from '../platform/sql';
 import { takeUpChunk } from './take-up';
 import { withdrawChunk } from './withdraw';
 
@@ -10,7 +11,7 @@ export async function advanceReplay(id: string): Promise<boolean> {
     const isOurs =
       await tx.$executeRaw`SELECT FROM replays WHERE id = ${id} AND finished_at IS NULL FOR UPDATE SKIP LOCKED`;
     const replay = isOurs ? await tx.replay.findUnique({ where: { id } }) : null;
-    if (replay?.cancelledAt) return { lanes: [], hasMore: await withdrawChunk(replay, tx) };
+    if (replay?.cancelledAt) return { lanes: [], hasMore: await byIndex((tx) => withdrawChunk(replay, tx), tx) };
     return replay && !replay.isAllTaken
       ? { lanes: await takeUpChunk(replay, tx), hasMore: true }
       : { lanes: [], hasMore: false };

@@ -1,4 +1,4 @@
-import { cancelDeliveries, CHUNK, lockedInOrder } from '../deliveries/cancel-deliveries';
+import { cancelDeliveries, CHUNK, keyRows, lockedInOrder } from '../deliveries/cancel-deliveries';
 import type { Lane } from '../deliveries/claim';
 import { deliveryId, type DeliveryKey } from '../deliveries/delivery';
 import { routeEvents } from '../deliveries/route-events';
@@ -12,10 +12,6 @@ const MOST_BYTES = 32 * 2 ** 20;
 
 /** `isCut`: it stopped short of the last subject that was found. */
 type Taken = { ids: string[]; isCut?: boolean; lanes: Lane[] };
-
-function keyRows(keys: DeliveryKey[]): Prisma.Sql {
-  return Prisma.sql`SELECT * FROM unnest(${keys.map((key) => key.eventId)}::text[], ${keys.map((key) => key.endpointId)}::text[])`;
-}
 
 async function takeDeliveries(replay: Row.Replay, keys: DeliveryKey[], tx: Database): Promise<Taken> {
   const { id, action, workspaceId } = replay;

@@ -1,4 +1,5 @@
-import { CHUNK, lockedInOrder } from '../deliveries/cancel-deliveries';
+import { CHUNK, keyRows } from '../deliveries/cancel-deliveries';
+import type { DeliveryKey } from '../deliveries/delivery';
 import { Prisma, type Database, type Row } from '../platform/database';
 
 /**
@@ -12,18 +13,20 @@ export async function withdrawChunk({ id, workspaceId, action }: Row.Replay, tx:
       ORDER BY is_blocked DESC, event_id DESC LIMIT ${CHUNK}) waiting
     WHERE endpoint.workspace_id = ${workspaceId} ORDER BY 1 DESC LIMIT ${CHUNK}`;
   const eventIds = chunk.map((event) => event.id);
-  const waiting = Prisma.sql`replay_id = ${id} AND ${lockedInOrder(
-    Prisma.sql`SELECT event_id, endpoint_id FROM deliveries WHERE event_id = ANY(${eventIds}) AND replay_id = ${id}`,
-  )}`;
+  const hasMadeThem = action === 'release' || action === 'send';
+  if (hasMadeThem) await tx.$executeRaw`SELECT FROM events WHERE id = ANY(${eventIds}) ORDER BY id FOR NO KEY UPDATE`;
+  // Statistics from before the replay say that no row has its mark, so `coalesce` keeps the planner from that index.
+  const keys = await tx.$queryRaw<DeliveryKey[]>`
+    SELECT event_id AS "eventId", endpoint_id AS "endpointId" FROM deliveries
+    WHERE event_id = ANY(${eventIds}) AND coalesce(replay_id, '') = ${id} ORDER BY 1, 2 FOR UPDATE`;
+  const waiting = Prisma.sql`(event_id, endpoint_id) IN (${keyRows(keys)})`;
   const unmark = Prisma.sql`
     UPDATE deliveries SET replay_id = NULL,
       due_at = CASE WHEN status = 'pending' AND claim IS NULL AND NOT is_blocked THEN next_attempt_at ELSE due_at END
     WHERE ${waiting} RETURNING claim`;
 
   let withdrawn: number;
-  if (action === 'release' || action === 'send') {
-    await tx.$executeRaw`SELECT FROM events WHERE id = ANY(${eventIds}) ORDER BY id FOR NO KEY UPDATE`;
-    await tx.$executeRaw`SELECT FROM deliveries WHERE ${waiting}`;
+  if (hasMadeThem) {
     const removed = await tx.$queryRaw<{ event_id: string }[]>`
       DELETE FROM deliveries delivery WHERE ${waiting} AND claim IS NULL AND (${action} = 'send' OR NOT EXISTS (
         SELECT FROM deliveries WHERE event_id = delivery.event_id AND (claim IS NOT NULL OR replay_id IS DISTINCT FROM ${id})))

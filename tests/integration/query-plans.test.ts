@@ -7,6 +7,9 @@ import { createEndpoint } from '@/lib/endpoints/create-endpoint';
 import { recentEvents } from '@/lib/endpoints/recent-events';
 import { listEvents } from '@/lib/events/list-events';
 import { pool } from '@/lib/platform/database';
+import { advanceReplay } from '@/lib/replays/advance-replays';
+import { cancelReplay } from '@/lib/replays/cancel-replay';
+import { startReplay } from '@/lib/replays/start-replay';
 import { createSource } from '@/lib/sources/create-source';
 import { readAttention } from '@/lib/stats/attention';
 import { firstRunProgress } from '@/lib/stats/first-run';
@@ -181,6 +184,15 @@ test('a claim does not read what a replay has blocked behind an ordering key', a
   const conditions = scans.filter(({ index }) => index === 'deliveries_replayed_idx').map(({ condition }) => condition);
   expect(conditions).not.toEqual([]);
   for (const condition of conditions) expect(condition).toContain('is_blocked');
+});
+
+test('cancelling a replay finds its deliveries by key, though the statistics know of none', async () => {
+  const { id } = await startReplay(context.tenant, { action: 'retry' });
+  while (await advanceReplay(id));
+  const scans = (await plansOf(() => cancelReplay(context.tenant, id))).flat();
+  expectOnlyIndexes(scans, 'deliveries_pkey');
+  const marked = scans.filter(({ index }) => index === 'deliveries_replayed_idx');
+  expect(marked.filter(({ condition }) => !condition?.includes('endpoint_id'))).toEqual([]);
 });
 
 test('looking through the failed events for those of another source goes in short steps', async () => {
