@@ -75,7 +75,7 @@ export const specialFields = ({ has, mark, receiverUrl }) => ({
   updateSource: { toleranceSeconds: 300 },
   summarizeRow: { id: has.delivery.id },
   previewReplay: { id: '', kind: 'retry' },
-  startReplay: { id: '', kind: 'retry' },
+  startReplay: { id: '', kind: 'send', endpointId: has.endpoint.id },
   setTimePath: { id: has.source.id, timePath: 'created_at' },
   setSourceSecret: { secret: 'issued-by-omnibuy' },
   replaceRelayUrl: { id: has.source.id },
