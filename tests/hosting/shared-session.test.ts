@@ -3,6 +3,8 @@ import fs from 'node:fs';
 import { createServer } from 'node:net';
 import path from 'node:path';
 import { PGlite } from '@electric-sql/pglite';
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
 import pg from 'pg';
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { openDurablePglite } from '@/lib/platform/embedded/durable-pglite';
@@ -102,4 +104,12 @@ test('upkeep vacuums dead rows and checkpoints a long log', async () => {
   onTestFinished(startUpkeep(session));
   await expect.poll(() => session.run(`SELECT pg_relation_size('churn')`), { timeout: 15_000 }).toEqual(['0']);
   await expect.poll(redo).not.toEqual(before);
+});
+
+test('answers are not kept in memory', async () => {
+  setFlagsFromString('--expose-gc');
+  const heldMib = () => (runInNewContext('gc')(), process.memoryUsage().heapUsed / 2 ** 20);
+  const [client, before] = [await connect(), heldMib()];
+  for (let count = 0; count < 400; count++) await client.query(`SELECT repeat('x', 250000)`);
+  expect(heldMib() - before).toBeLessThan(20);
 });

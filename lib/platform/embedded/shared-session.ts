@@ -42,7 +42,13 @@ export class SharedSession {
   }
 
   private execute(client: object, request: Uint8Array): Uint8Array {
-    const answer = this.database.execProtocolRawSync(request);
+    const pieces: Uint8Array[] = [];
+    // It has done its work when it returns. `execProtocolRawSync` would also parse every answer, and keep it for good.
+    void this.database.execProtocolRawStream(request, {
+      syncToFs: false,
+      onRawData: (piece) => pieces.push(piece.slice()),
+    });
+    const answer = Buffer.concat(pieces);
     // An answer ends with ReadyForQuery, whose last byte is the state of the transaction.
     if (answer.length > 0) this.inTransaction = answer.at(-1) === IDLE ? undefined : client;
     return answer;
