@@ -8,7 +8,7 @@ import { until } from '../../tests/support/until';
 import { relayLoad, withRelay } from '../support/measure';
 import { withPostgres } from '../support/postgres';
 import { relevo } from '../support/relays';
-import { compare, printTable } from '../support/report';
+import { compare, isChosen, printTable } from '../support/report';
 import { cpuMs, memoryMib } from '../support/usage';
 
 const LENGTH = parseDuration(process.env.BENCH_SOAK ?? '10m');
@@ -84,7 +84,9 @@ export default function soakAndBacklog() {
   if (!LENGTH) throw new Error('BENCH_SOAK: expected a duration such as 10m.');
   const env = { RELEVO_RETENTION: `${Math.max(1000, Math.round(LENGTH / SAMPLES))}ms` };
   return withPostgres(async (server) => {
-    const databases = Object.entries({ PostgreSQL: server, 'Embedded database': undefined });
+    const databases = Object.entries({ PostgreSQL: server, 'Embedded database': undefined }).filter(([name]) =>
+      isChosen(name),
+    );
     for (const [name, postgres] of databases) {
       const title = `${name}: up to ${RATE} events a second, retention ${env.RELEVO_RETENTION}`;
       printTable(title, await withRelay(relevo({ postgres, env }), {}, soak));

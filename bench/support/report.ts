@@ -33,7 +33,7 @@ export function printTable(title, rows) {
  * of each figure in `columns`, and the spread of the first.
  */
 export async function compare(title, cases, columns, rounds = Number(process.env.BENCH_ROUNDS ?? 3)) {
-  const names = Object.keys(cases).filter((name) => new RegExp(process.env.BENCH_ONLY ?? '', 'i').test(name));
+  const names = Object.keys(cases).filter(isChosen);
   const results = Object.fromEntries(names.map((name) => [name, []]));
   const [lead] = Object.keys(columns);
   for (let round = 1; round <= rounds; round++) {
@@ -52,4 +52,8 @@ export async function compare(title, cases, columns, rounds = Number(process.env
     return row;
   });
   printTable(title, rows);
+}
+
+export function isChosen(caseName) {
+  return new RegExp(process.env.BENCH_ONLY ?? '', 'i').test(caseName);
 }
