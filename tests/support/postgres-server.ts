@@ -33,7 +33,8 @@ export async function startPostgres({ settings = [], parent = tmpdir() } = {}) {
   const all = [`port=${port}`, 'listen_addresses=127.0.0.1', 'unix_socket_directories=', ...settings];
   let child;
   let exited;
-  process.on('exit', () => child.kill('SIGQUIT'));
+  const kill = () => child.kill('SIGQUIT');
+  process.on('exit', kill);
 
   const server = {
     url: `postgres://postgres@127.0.0.1:${port}/postgres`,
@@ -57,6 +58,7 @@ export async function startPostgres({ settings = [], parent = tmpdir() } = {}) {
     },
     async close() {
       await server.stop('SIGQUIT');
+      process.off('exit', kill);
       rmSync(folder, { recursive: true, force: true });
     },
   };
