@@ -33,7 +33,7 @@ export async function mailLink({ id, email, locale }: Row.User, purpose: 'verify
   const t = translatorFor(locale);
   const { url } = await createLink(id, purpose);
   const text = t(`accounts.mail.${purpose}.text`, { url, hours: LINKS[purpose].lifetime / HOUR });
-  return trySendingMail({ to: email, subject: t(`accounts.mail.${purpose}.subject`), text });
+  return trySendingMail({ to: email, subject: t(`accounts.mail.${purpose}.subject`), text }, { purpose, userId: id });
 }
 
 /** Looking does not use a link up. */

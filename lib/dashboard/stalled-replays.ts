@@ -1,7 +1,7 @@
 import { cache } from 'react';
 import { currentTenant } from '../auth/current-viewer';
 import { db } from '../platform/database';
-import type { Replay } from '../replays/replay';
+import { WAITING_ENDPOINTS, type Replay } from '../replays/replay';
 import { pausedEndpointIds } from './workspace';
 
 const stalledIds = cache(async (): Promise<string[]> => {
@@ -9,9 +9,7 @@ const stalledIds = cache(async (): Promise<string[]> => {
   const { workspaceId } = await currentTenant();
   const rows = await db().$queryRaw<{ id: string }[]>`
     SELECT id FROM replays replay WHERE workspace_id = ${workspaceId} AND finished_at IS NULL AND is_all_taken AND (
-      SELECT bool_and(paused_at IS NOT NULL) FROM endpoints endpoint, LATERAL (
-        SELECT FROM deliveries WHERE endpoint_id = endpoint.id AND replay_id = replay.id ORDER BY is_blocked, event_id LIMIT 1) waiting
-      WHERE endpoint.workspace_id = replay.workspace_id)`;
+      SELECT bool_and(paused_at IS NOT NULL) FROM (${WAITING_ENDPOINTS}) endpoint)`;
   return rows.map(({ id }) => id);
 });
 

@@ -26,7 +26,8 @@ export async function signedEvent(
   const { endpointId } = parseInput(signedEventInput, input);
   const event = await getEvent(tenant, id);
   if (event.status === 'held') throw new Refusal(409, 'event_held');
-  if (await db().event.count({ where: { id, routing: 'dismissed' } })) throw new Refusal(409, 'event_discarded');
+  if (event.status === 'cancelled' && (await db().event.count({ where: { id, routing: 'dismissed' } })))
+    throw new Refusal(409, 'event_discarded');
   const source = await db().source.findUniqueOrThrow({ where: { id: event.sourceId } });
   const endpoint = endpointId ? { ...(await findEndpointRow(tenant, endpointId, db())), headers: null } : undefined;
   // Once an hour, or a listener would fill the audit log.

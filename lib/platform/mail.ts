@@ -41,10 +41,10 @@ export async function sendMail({ to, subject, text }: Mail): Promise<void> {
   });
 }
 
-/** Returns whether the server took it. For mail whose sender can do without. */
-export function trySendingMail(mail: Mail): Promise<boolean> {
+/** Returns whether the server took it. If not, `facts` say in the log which mail it was. */
+export function trySendingMail(mail: Mail, facts: { purpose: string; userId?: string }): Promise<boolean> {
   return sendMail(mail).then(
     () => true,
-    (error: unknown) => (log().error({ error }, 'A mail could not be sent'), false),
+    (error: unknown) => (log().error({ error, ...facts }, 'A mail could not be sent'), false),
   );
 }

@@ -2,6 +2,7 @@ import { wake } from '../deliveries/scheduler';
 import { db, transaction } from '../platform/database';
 import { log } from '../platform/log';
 import { byIndex } from '../platform/sql';
+import { WAITING_ENDPOINTS } from './replay';
 import { takeUpChunk } from './take-up';
 import { withdrawChunk } from './withdraw';
 
@@ -40,7 +41,5 @@ export async function finishReplays(): Promise<void> {
   await db().$executeRaw`
     UPDATE replays replay SET finished_at = ${new Date()}::timestamp
     WHERE finished_at IS NULL AND is_all_taken AND cancelled_at IS NULL AND (
-      SELECT true FROM endpoints endpoint, LATERAL (
-        SELECT FROM deliveries WHERE endpoint_id = endpoint.id AND replay_id = replay.id ORDER BY is_blocked, event_id LIMIT 1) waiting
-      WHERE endpoint.workspace_id = replay.workspace_id LIMIT 1) IS NULL`;
+      SELECT true FROM (${WAITING_ENDPOINTS}) endpoint LIMIT 1) IS NULL`;
 }

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { deliveryFilterSchema } from '../deliveries/delivery-filter';
 import { eventFilterSchema } from '../events/event-filter';
-import { db, type Database, type Row } from '../platform/database';
+import { db, Prisma, type Database, type Row } from '../platform/database';
 import { idSchema } from '../platform/input';
 
 const selection = { ids: z.array(idSchema).min(1).max(250).optional().describe('Only these.') };
@@ -59,6 +59,12 @@ export const replaySchema = z.object({
 export type Replay = z.output<typeof replaySchema>;
 
 export const requestOf = (row: Row.Replay): ReplayRequest => row.request as ReplayRequest;
+
+/** The endpoints at which a replay has a delivery waiting. Expects the table as `replay`. */
+export const WAITING_ENDPOINTS = Prisma.sql`
+  SELECT endpoint.* FROM endpoints endpoint, LATERAL (
+    SELECT FROM deliveries WHERE endpoint_id = endpoint.id AND replay_id = replay.id ORDER BY is_blocked, event_id LIMIT 1) waiting
+  WHERE endpoint.workspace_id = replay.workspace_id`;
 
 /** How many of the replay's deliveries, or for a release its events, still wait for an attempt. */
 async function countWaiting({ id, workspaceId, action }: Row.Replay, database: Database): Promise<number> {

@@ -30,10 +30,10 @@ export async function deleteCounts(condition: Prisma.Sql): Promise<boolean> {
   return count >= ROWS_AT_ONCE;
 }
 
-export async function deleteAuditEntries(workspaceId: string): Promise<boolean> {
+export async function deleteRows(table: 'audit_entries' | 'replays', condition: Prisma.Sql): Promise<boolean> {
   const count = await db().$executeRaw`
-    DELETE FROM audit_entries WHERE id = ANY(ARRAY(
-      SELECT id FROM audit_entries WHERE workspace_id = ${workspaceId} LIMIT ${ROWS_AT_ONCE}))`;
+    DELETE FROM ${Prisma.raw(table)} WHERE id = ANY(ARRAY(
+      SELECT id FROM ${Prisma.raw(table)} WHERE ${condition} LIMIT ${ROWS_AT_ONCE}))`;
   return count === ROWS_AT_ONCE;
 }
 
@@ -44,9 +44,5 @@ export const expireRejections = (): Promise<boolean> => deleteRejections(Prisma.
 export const expireCounts = (): Promise<boolean> =>
   deleteCounts(Prisma.sql`at < ${new Date(Date.now() - COUNTS_KEPT)}::timestamp`);
 
-export async function expireReplays(): Promise<boolean> {
-  const count = await db().$executeRaw`
-    DELETE FROM replays WHERE id = ANY(ARRAY(
-      SELECT id FROM replays WHERE id < ${idFloor('rpl', cutoff())} AND finished_at < ${cutoff()}::timestamp LIMIT ${ROWS_AT_ONCE}))`;
-  return count === ROWS_AT_ONCE;
-}
+export const expireReplays = (): Promise<boolean> =>
+  deleteRows('replays', Prisma.sql`id < ${idFloor('rpl', cutoff())} AND finished_at < ${cutoff()}::timestamp`);

@@ -31,7 +31,8 @@ async function mailInvitation(tenant: Tenant, to: string, link: string): Promise
   if (!(await takeAllowance(`invite:${inviter.id}`, MAILS)).isAllowed) return false;
   const t = translatorFor(((await db().user.findUnique({ where: { email: to } })) ?? inviter).locale);
   const values = { inviter: inviter.email, workspace: (await getWorkspace(tenant)).name, link, days: INVITATION_DAYS };
-  return trySendingMail({ to, subject: t('teams.mail.subject', values), text: t('teams.mail.text', values) });
+  const mail = { to, subject: t('teams.mail.subject', values), text: t('teams.mail.text', values) };
+  return trySendingMail(mail, { purpose: 'invitation' });
 }
 
 /** The link is returned this once; only its hash is stored. It replaces an earlier one for the same address. */

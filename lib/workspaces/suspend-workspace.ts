@@ -24,7 +24,7 @@ async function tellOwners(tenant: Tenant, news: 'suspended' | 'resumed'): Promis
     const t = translatorFor(locale);
     const text = [t(`teams.${news}.text`), suspensionReason].filter(Boolean).join('\n\n');
     const mail = { to: email, subject: t(`teams.${news}.title`, { name }), text };
-    if (!isMailConfigured() || !(await trySendingMail(mail))) notMailed.push(email);
+    if (!isMailConfigured() || !(await trySendingMail(mail, { purpose: news }))) notMailed.push(email);
   }
   return { notMailed };
 }
