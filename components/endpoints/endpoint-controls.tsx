@@ -3,6 +3,8 @@ import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import { resumeEndpointAction, sendTestEventAction } from '@/lib/entry/actions/endpoints';
 import type { Endpoint } from '@/lib/endpoints/endpoint';
+import { IfAllowed } from '../ui/access';
+import { ButtonLink } from '../ui/button';
 import { ActionButton } from '../ui/form';
 import { Time } from '../ui/format';
 import { Notice } from '../ui/notice';
@@ -35,6 +37,23 @@ export function PausedNotice({
     >
       {t.rich(`paused.${pauseReason ?? 'user'}`, { time: () => <Time date={pausedAt} show="both" /> })}{' '}
       {t('paused.text')}
+    </Notice>
+  );
+}
+
+export function NoSourceNotice({ endpoint, isAboveChoice }: { endpoint: Endpoint; isAboveChoice: boolean }): ReactNode {
+  const t = useTranslations('endpoints.noSource');
+  if (endpoint.sourceIds.length > 0) return null;
+  const choose = (
+    <IfAllowed>
+      <ButtonLink href={`/endpoints/${endpoint.id}/routing`} size="sm">
+        {t('choose')}
+      </ButtonLink>
+    </IfAllowed>
+  );
+  return (
+    <Notice tone="warning" title={t('title')} actions={!isAboveChoice && choose}>
+      {t('text')}
     </Notice>
   );
 }

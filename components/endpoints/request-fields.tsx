@@ -4,10 +4,10 @@ import type { Endpoint } from '@/lib/endpoints/endpoint';
 import { CheckboxesField, TextField } from '../ui/field';
 
 /** Basic authentication, `successStatuses` and `forwardPath`. Stored credentials are never sent back to the page. */
-export function RequestFields({ endpoint }: { endpoint?: Endpoint }): ReactNode {
+export function RequestFields({ endpoint }: { endpoint: Endpoint }): ReactNode {
   const t = useTranslations('endpoints.request');
   const label = useTranslations('fields.label');
-  const hasAuth = Boolean(endpoint?.auth);
+  const hasAuth = Boolean(endpoint.auth);
   const placeholder = hasAuth ? '••••••••' : undefined;
   return (
     <div className="grid max-w-2xl grid-cols-1 gap-5">
@@ -43,7 +43,7 @@ export function RequestFields({ endpoint }: { endpoint?: Endpoint }): ReactNode 
         label={label('successStatuses')}
         hint={t('successStatuses')}
         placeholder="302, 409"
-        defaultValue={endpoint?.successStatuses.join(', ')}
+        defaultValue={endpoint.successStatuses.join(', ')}
         optional
       />
       <CheckboxesField
@@ -51,7 +51,7 @@ export function RequestFields({ endpoint }: { endpoint?: Endpoint }): ReactNode 
         label={label('forwardPath')}
         hint={t('forwardPathHint')}
         options={[{ value: 'yes', label: t('forwardPath') }]}
-        defaultValue={endpoint?.forwardPath ? ['yes'] : []}
+        defaultValue={endpoint.forwardPath ? ['yes'] : []}
       />
     </div>
   );

@@ -9,7 +9,7 @@ export function CorrectSecretLink({ sourceId }: { sourceId: string }): ReactNode
   const t = useTranslations('rejections');
   return (
     <IfAllowed>
-      <ButtonLink href={`/sources/${sourceId}`} size="sm">
+      <ButtonLink href={`/sources/${sourceId}/connection`} size="sm">
         {t('notice.source')}
       </ButtonLink>
     </IfAllowed>

@@ -1,5 +1,5 @@
 import { order, sendWebhook } from '../support/omnibuy';
-import { button, confirm, expect, hydrated, section, test } from './fixtures';
+import { button, confirm, expect, hydrated, openTab, section, test } from './fixtures';
 
 const region = (page, name) => page.getByRole('region', { name, exact: true });
 
@@ -14,24 +14,27 @@ test('a rule is built from suggestions and previewed, and what it skips can be s
     await send(type, total);
 
   await page.goto(`/endpoints/new?sourceId=${source.id}`);
+  await page.getByLabel('URL', { exact: true }).fill(receiver.url);
+  await button(page, 'Add endpoint').click();
+  await openTab(page, 'Routing');
   const preview = page.getByRole('group', { name: 'Preview' });
   await page.getByLabel('order.*').check();
   await expect(preview).toContainText('Takes 2 of the latest 3 events.');
-  await page.getByLabel('URL', { exact: true }).fill(receiver.url);
   await page.getByLabel('Other types').fill('refund.*,');
   await button(page, 'Add condition').click();
   await page.getByLabel('Path').fill('data.total');
   await page.getByLabel('Operator').selectOption('is at least');
   await page.getByLabel('Value').fill('1,00');
-  await button(page, 'Add endpoint').click();
+  await button(page, 'Save').click();
   await expect(page.getByLabel('Value')).toHaveAccessibleDescription(/a number such as 1500.50/);
   await page.getByLabel('Value').fill('100');
   await page.getByLabel('Ordering key').fill('data.order_id');
-  await page.getByLabel('Rate limit').fill(' 50 ');
   await expect(preview).toContainText('Takes 1 of the latest 3 events.');
   await expect(preview).toContainText('in order with the others of o-7');
-  await button(page, 'Add endpoint').click();
+  await button(page, 'Save').click();
+  await expect(page.getByLabel('refund.*')).toBeChecked();
 
+  await openTab(page, 'Activity');
   await button(page, 'Send past events…').click();
   await expect(page.getByRole('dialog')).toContainText('Up to 3 events will be sent');
   await button(page, 'Send events').click();
@@ -41,16 +44,19 @@ test('a rule is built from suggestions and previewed, and what it skips can be s
     'href',
     RegExp(`\\?sourceId=${source.id}&from`),
   );
+  await openTab(page, 'Settings');
+  await page.getByLabel('Rate limit').fill(' 50 ');
   await page.getByLabel('Concurrency limit').fill('4');
   await button(page, 'Save').click();
-  await expect(page.getByText('Saved.')).toBeVisible();
-  expect((await api.all('/endpoints'))[0]).toMatchObject({
-    eventTypes: ['order.*', 'refund.*'],
-    conditions: [{ path: 'data.total', operator: 'atLeast', value: '100' }],
-    orderingKey: 'data.order_id',
-    rateLimit: 50,
-    concurrencyLimit: 4,
-  });
+  await expect
+    .poll(async () => (await api.all('/endpoints'))[0])
+    .toMatchObject({
+      eventTypes: ['order.*', 'refund.*'],
+      conditions: [{ path: 'data.total', operator: 'atLeast', value: '100' }],
+      orderingKey: 'data.order_id',
+      rateLimit: 50,
+      concurrencyLimit: 4,
+    });
 
   const skipped = await send('order.paid', 99);
   await page.goto('/events?type=order.paid&isFilteredOut=true');
@@ -83,10 +89,12 @@ test('a failing endpoint is given the header that it lacks, and everything is re
   await expect(page.getByText('Every attempt since')).toBeVisible();
   await expect(region(page, 'Health')).toContainText('0%Of 6 attempts');
   await expect(region(page, 'Recent attempts').getByText('Your server answered 401')).toHaveCount(6);
+  await openTab(page, 'Settings');
   await confirm(page, 'Add header', { Header: 'Authorization', Value: 'Bearer hush' });
   await expect(region(page, 'Custom headers')).toContainText('Authorization');
   expect(await (await page.request.get(page.url())).text()).not.toContain('hush');
 
+  await openTab(page, 'Activity');
   await button(page, 'Recover…').click();
   await page.getByLabel('Events received').selectOption('chosen');
   await expect(page.getByRole('dialog')).toContainText('Choose a date and a time.');
@@ -97,6 +105,7 @@ test('a failing endpoint is given the header that it lacks, and everything is re
   await expect(page.getByRole('dialog')).toContainText('1 delivery will be retried');
   await button(page, 'Retry deliveries').click();
   await api.deliveryOnce(event.id, 'succeeded');
+  await openTab(page, 'Settings');
   await confirm(page, 'Remove');
   await expect(region(page, 'Custom headers')).not.toContainText('Authorization');
 

@@ -6,24 +6,25 @@ test('the rarer settings appear when wanted, and a saved password is kept but ne
   api,
   receiver,
 }) => {
-  const { source } = await api.connect();
-  await page.goto(`/endpoints/new?sourceId=${source.id}`);
-  await page.getByLabel('URL', { exact: true }).fill(receiver.url);
+  const { source, endpoint } = await api.connect(receiver.url);
+  await page.goto(`/endpoints/${endpoint.id}/settings`);
   await expect(page.getByLabel('User name')).toHaveCount(0);
   await (await hydrated(button(page, 'More options'))).click();
   await page.getByLabel('User name').fill('shop');
   await page.getByLabel('Password').fill('hush-hush');
   await page.getByLabel('Append them').check();
   await page.getByLabel('Codes that count').fill('409, 3xx');
-  await button(page, 'Add endpoint').click();
+  await button(page, 'Save').click();
   await expect(page.getByText('a list of response codes')).toBeVisible();
   await page.getByLabel('Codes that count').fill('409, 302 ');
-  await button(page, 'Add endpoint').click();
+  await button(page, 'Save').click();
 
   await expect(page.getByText('Basic authentication is on')).toBeVisible();
   expect(await page.content()).not.toContain('hush-hush');
+  await expect(page.getByLabel('Password')).toHaveValue('');
+  await page.getByLabel('Name', { exact: true }).fill('Shop');
   await button(page, 'Save').click();
-  await expect(page.getByText('Saved.')).toBeVisible();
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText('Shop');
   await sendWebhook({ ...source, url: `${source.url}/orders` });
   const authorization = `Basic ${btoa('shop:hush-hush')}`;
   expect(await receiver.received(1)).toMatchObject([{ path: '/hook/orders', headers: { authorization } }]);

@@ -15,6 +15,12 @@ export async function submitCredentials(page, email, password = PASSWORD) {
 
 export const button = (scope, name) => scope.getByRole('button', { name, exact: true });
 export const section = (page, name) => page.getByRole('navigation', { name: 'Menu' }).getByRole('link', { name });
+/** Opens a tab of the source or endpoint on show. */
+export async function openTab(page, name) {
+  const tab = page.getByRole('navigation', { name: 'Parts of this' }).getByRole('link', { name });
+  await tab.click();
+  await expect(tab).toHaveAttribute('aria-current', 'page');
+}
 /** The text in a field that can be copied. */
 export const shown = (page, name) => page.getByRole('group', { name, exact: true }).locator('code');
 

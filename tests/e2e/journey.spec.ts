@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { Webhook } from 'standardwebhooks';
 import { order, sendWebhook } from '../support/omnibuy';
-import { button, confirm, expect, section, shown, submitCredentials, test } from './fixtures';
+import { button, confirm, expect, openTab, section, shown, submitCredentials, test } from './fixtures';
 
 test('a merchant signs up, connects OmniBuy, adds an endpoint and fixes a failed delivery', async ({
   page,
@@ -38,11 +38,13 @@ test('a merchant signs up, connects OmniBuy, adds an endpoint and fixes a failed
 
     await button(page, 'Send test event').click();
     await expect(page.getByRole('row', { name: 'relevo.test' })).toContainText('Succeeded');
+    await openTab(page, 'Signing');
     await button(page, 'Reveal: Secret').click();
     await expect(shown(page, 'Secret')).toContainText('whsec_');
     const { body, headers } = receiver.requests[1];
     expect(new Webhook(await shown(page, 'Secret').innerText()).verify(body, headers).type).toBe('relevo.test');
 
+    await openTab(page, 'Samples');
     for (const [language, code] of Object.entries({
       Go: 'hmac.Equal',
       Python: 'compare_digest',

@@ -80,6 +80,7 @@ test('on a phone the menu works by keyboard, and no page scrolls sideways', asyn
     `events/${event.id}`,
     `sources/${source.id}`,
     `endpoints/${endpoint.id}`,
+    `endpoints/${endpoint.id}/settings`,
   ]) {
     await page.goto(`/${path}`);
     await expect(page.getByRole('heading', { level: 1 })).toBeVisible();

@@ -1,5 +1,5 @@
 import { createHmac } from 'node:crypto';
-import { button, expect, hydrated, shown, test } from './fixtures';
+import { button, expect, hydrated, openTab, shown, test } from './fixtures';
 
 async function beginSource(page, provider) {
   await page.goto('/sources/new');
@@ -41,6 +41,7 @@ test("another sender's HMAC is described in a form, and changed later", async ({
   await button(page, 'Add source').click();
   const url = await shown(page, 'Relay URL').innerText();
 
+  await openTab(page, 'Settings');
   await page.getByLabel('Type header').fill('X-Acme-Topic');
   await button(page, 'Save').click();
   await expect(page.getByText('Saved.', { exact: true })).toBeVisible();

@@ -8,7 +8,7 @@ test('previous secrets are listed and ended, and the page says only what happene
   const dialog = page.getByRole('dialog');
   const statusWith = async (secret) => (await sendWebhook({ ...source, secret })).status;
 
-  await page.goto(`/sources/${source.id}`);
+  await page.goto(`/sources/${source.id}/connection`);
   await confirm(page, 'Rotate secret', { 'New secret': 'second' });
   await confirm(page, 'Rotate secret', { 'New secret': 'third' });
   await expect(overlapsOn(page)).toHaveCount(2);
@@ -27,7 +27,7 @@ test('previous secrets are listed and ended, and the page says only what happene
   await expect(overlapsOn(page)).toHaveCount(0);
   expect(await statusWith(source.secret)).toBe(401);
 
-  await page.goto(`/endpoints/${endpoint.id}`);
+  await page.goto(`/endpoints/${endpoint.id}/signing`);
   await confirm(page, 'Rotate secret');
   await confirm(page, 'End now');
   await expect.poll(async () => (await api.get(`/endpoints/${endpoint.id}`)).previousSecrets).toEqual([]);

@@ -1,6 +1,6 @@
 import { addressOf, query } from '../support/database';
 import { sendWebhook } from '../support/omnibuy';
-import { button, confirm, expect, hydrated, section, shown, test } from './fixtures';
+import { button, confirm, expect, hydrated, openTab, section, shown, test } from './fixtures';
 
 test('a refused endpoint names the cause beside its field and keeps what was typed', async ({ page, api }) => {
   await page.goto('/endpoints/new');
@@ -19,13 +19,14 @@ test('a refused endpoint names the cause beside its field and keeps what was typ
 
 test('an endpoint is paused, resumed, edited, sent an event again and deleted', async ({ page, api, receiver }) => {
   const { source, endpoint } = await api.connect(receiver.url);
-  await page.goto(`/endpoints/${endpoint.id}`);
+  await page.goto(`/endpoints/${endpoint.id}/settings`);
   await button(page, 'Pause').click();
   await expect(page.getByText('is paused')).toBeVisible();
   const event = await sendWebhook(source);
   await page.getByLabel('URL', { exact: true }).fill(`${receiver.url}/new`);
   await button(page, 'Save').click();
   await expect(page.getByRole('heading', { level: 1 })).toHaveText(`${receiver.url}/new`);
+  await openTab(page, 'Activity');
   await button(page, 'Resume').click();
   await expect(page.locator('tbody tr')).toContainText('Succeeded');
 
@@ -35,6 +36,7 @@ test('an endpoint is paused, resumed, edited, sent an event again and deleted', 
   expect(receiver.requests.map(({ path }) => path)).toEqual(['/hook/new', '/hook/new']);
 
   await page.getByRole('link', { name: receiver.url }).click();
+  await openTab(page, 'Settings');
   await confirm(page, 'Delete endpoint');
   await expect(page.getByText('No endpoints yet')).toBeVisible();
 });
@@ -56,6 +58,7 @@ test('a source is added, given a new secret and relay URL, and deleted', async (
   await expect(shown(page, 'Relay URL')).not.toHaveText(old.url);
   expect((await sendWebhook(old)).status).toBe(404);
 
+  await openTab(page, 'Settings');
   await confirm(page, 'Delete source');
   await expect(page).toHaveURL('/sources');
   expect((await api.get('/sources')).data.map(({ name }) => name)).toEqual(['OmniBuy']);
@@ -74,8 +77,8 @@ test('a source is added, given a new secret and relay URL, and deleted', async (
 test('a secret reaches the browser only when it is revealed or copied', async ({ page, api, receiver }) => {
   const { source, endpoint } = await api.connect(receiver.url);
   for (const [path, secret] of [
-    [`/sources/${source.id}`, source.secret],
-    [`/endpoints/${endpoint.id}`, endpoint.secret],
+    [`/sources/${source.id}/connection`, source.secret],
+    [`/endpoints/${endpoint.id}/signing`, endpoint.secret],
   ]) {
     const response = await page.goto(path);
     expect(await response.text()).not.toContain(secret);

@@ -1,5 +1,5 @@
 import { order, sendWebhook } from '../support/omnibuy';
-import { button, confirm, expect, section, test } from './fixtures';
+import { button, confirm, expect, openTab, section, test } from './fixtures';
 
 test('held events are announced on every page, and released one by one or all at once', async ({
   page,
@@ -104,6 +104,7 @@ test('a source whose events have no timestamp suggests the field that has one', 
   await page.goto(`/sources/${source.id}`);
   await button(page, 'Use created_at').click();
   await expect(page.getByText('No timestamp found')).toBeHidden();
+  await openTab(page, 'Settings');
   await expect(page.getByLabel('Time field')).toHaveValue('created_at');
   expect((await sendWebhook(source, old())).status).toBe(400);
 

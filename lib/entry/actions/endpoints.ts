@@ -14,23 +14,30 @@ import { action } from './action';
 import { requestSettingsOf } from './request-form';
 import { limitOf, ruleOf } from './routing-form';
 
-/** Changes the endpoint that the form names, or creates one. */
-export const saveEndpointAction = action(async (tenant, submission) => {
-  const { id, text, t } = submission;
-  const fields = {
+export const createEndpointAction = action(async (tenant, { text, texts, t }) => {
+  const { id } = await createEndpoint(tenant, {
     url: text('url'),
     name: text('name').trim() || null,
-    ...ruleOf(submission),
+    sourceIds: texts('sourceIds'),
+  });
+  return { message: t('endpointCreated'), goTo: `/endpoints/${id}` };
+});
+
+export const updateEndpointAction = action(async (tenant, submission) => {
+  const { id, text, t } = submission;
+  await updateEndpoint(tenant, id(), {
+    url: text('url'),
+    name: text('name').trim() || null,
     ...requestSettingsOf(submission),
     rateLimit: limitOf(text('rateLimit')),
     concurrencyLimit: limitOf(text('concurrencyLimit')),
-  };
-  if (text('id')) {
-    await updateEndpoint(tenant, id(), fields);
-    return { message: t('saved') };
-  }
-  const created = await createEndpoint(tenant, fields);
-  return { message: t('endpointCreated'), goTo: `/endpoints/${created.id}` };
+  });
+  return { message: t('saved') };
+});
+
+export const routeEndpointAction = action(async (tenant, submission) => {
+  await updateEndpoint(tenant, submission.id(), ruleOf(submission));
+  return { message: submission.t('saved') };
 });
 
 export const suggestRoutingAction = action(async (tenant, { texts }) => ({

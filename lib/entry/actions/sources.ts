@@ -42,7 +42,7 @@ export const createSourceAction = action(async (tenant, { text, t }) => {
     ...inputFor(text('provider')),
     ...placesIn(text),
   });
-  return { message: t('sourceCreated'), goTo: `/sources/${id}` };
+  return { message: t('sourceCreated'), goTo: `/sources/${id}/connection` };
 });
 
 export const updateSourceAction = action(async (tenant, { id, text, t }) => {

@@ -3,6 +3,7 @@ import { currentTenant } from '../session/current-viewer';
 import { countDeliveries } from '../../logs/list-deliveries';
 import { listEndpoints } from '../../endpoints/read-endpoints';
 import { countWaitingEvents } from '../../events/count-waiting-events';
+import { inspectSource } from '../../events/inspect-source';
 import { countGaps, listGaps } from '../../rejections/read-gaps';
 import { countRejections } from '../../rejections/read-rejections';
 import type { Page } from '../../platform/paging';
@@ -32,6 +33,7 @@ export const failedByEndpoint = cache(async () => countDeliveries(await currentT
 export const retryingByEndpoint = cache(async () => countDeliveries(await currentTenant(), ['retrying']));
 export const rejectionCounts = cache(async () => countRejections(await currentTenant()));
 export const latestGaps = cache(async (sourceId?: string) => listGaps(await currentTenant(), { sourceId, limit: 250 }));
+export const latestOfSource = cache(async (id: string) => inspectSource(await currentTenant(), id));
 export const gapCount = cache(async () => countGaps(await currentTenant()));
 export const replaysUnderWay = cache(async () => runningReplays(await currentTenant()));
 export const waitingCounts = cache(async () => countWaitingEvents(await currentTenant()));
