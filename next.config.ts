@@ -5,6 +5,8 @@ const config: NextConfig = {
   poweredByHeader: false,
   // A provider would not follow the redirect from a relay URL that ends in a slash.
   skipTrailingSlashRedirect: true,
+  // Otherwise Next rewrites 127.0.0.1 to localhost, and sign-in with a provider ends on a host without its cookies.
+  skipProxyUrlNormalize: true,
   // A browser asks for this whenever a page names no icon, as for a moment during a navigation.
   rewrites: async () => [{ source: '/favicon.ico', destination: '/icon.svg' }],
   // No page has an image to resize, so the route that would is not offered to strangers.

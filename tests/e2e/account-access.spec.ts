@@ -14,17 +14,15 @@ const test = base.extend({
     // eslint-disable-next-line no-empty-pattern -- Playwright reads what a fixture needs from its pattern.
     async ({}, use) => {
       const PORT = String(await freePort());
-      const servers = await Promise.all([
-        startSmtpServer(),
-        startOidcServer(`http://localhost:${PORT}`),
-        startGitHubStandIn(),
-      ]);
+      // Next takes this host for localhost unless it is told otherwise.
+      const url = `http://127.0.0.1:${PORT}`;
+      const servers = await Promise.all([startSmtpServer(), startOidcServer(url), startGitHubStandIn()]);
       [smtp, oidc, github] = servers;
       const relevo = await startRelevo({
         dashboard: true,
-        env: { PORT, ...smtp.env, ...oidc.env, ...github.env },
+        env: { PORT, RELEVO_URL: url, ...smtp.env, ...oidc.env, ...github.env },
       });
-      await use(relevo);
+      await use({ ...relevo, url });
       await Promise.all([relevo, ...servers].map((server) => server.close()));
     },
     { scope: 'worker', timeout: 180_000 },
