@@ -78,7 +78,7 @@ function Charts({
         <span className="block text-code text-muted group-hover:underline">{t(`names.${name}`)}</span>
         <span className="text-2xl font-semibold tabular-nums">{written(name, total[name])}</span>{' '}
         <span className="text-xs text-muted max-sm:block">
-          {t(`notes.${name === 'received' && endpoint ? 'ofSources' : name}`)}
+          {t(`notes.${name === 'received' && endpoint ? 'ofSources' : name}`, { count: total[name] ?? 0 })}
         </span>
       </>
     );
