@@ -1,8 +1,7 @@
 import type { Metadata } from 'next';
 import { getTranslations } from 'next-intl/server';
 import type { ReactNode } from 'react';
-import { DeleteAccountCard } from '@/components/accounts/delete-account-card';
-import { EntryPage } from '@/components/accounts/entry-page';
+import { EntryPage, linkTo } from '@/components/accounts/entry-page';
 import { SignedInAs } from '@/components/teams/signed-in-as';
 import { WorkspaceList } from '@/components/teams/workspace-list';
 import { Card } from '@/components/ui/card';
@@ -21,7 +20,11 @@ export default async function WorkspacesPage(): Promise<ReactNode> {
   const [t, user, { length }] = await Promise.all([getTranslations(), currentUser(), currentMemberships()]);
   const obstacle = await obstacleToWorkspace(user);
   return (
-    <EntryPage title={t('teams.workspaces.title')} lead={t(`teams.workspaces.${length > 0 ? 'lead' : 'none'}`)}>
+    <EntryPage
+      title={t('teams.workspaces.title')}
+      lead={t(`teams.workspaces.${length > 0 ? 'lead' : 'none'}`)}
+      footer={t.rich('shell.toAccount', linkTo('/account'))}
+    >
       {length > 0 && <WorkspaceList />}
       <Card title={t('teams.workspaces.new')} description={obstacle && (await translateError(obstacle))}>
         {!obstacle && (
@@ -31,7 +34,6 @@ export default async function WorkspacesPage(): Promise<ReactNode> {
           </Form>
         )}
       </Card>
-      {length === 0 && <DeleteAccountCard />}
       <SignedInAs email={user.email} />
     </EntryPage>
   );

@@ -11,7 +11,7 @@ export async function VerificationReminder(): Promise<ReactNode> {
   return (
     <Link
       href="/account"
-      className="flex items-center gap-2 rounded-lg bg-raised px-2.5 py-2 text-code text-muted hover:text-ink"
+      className="flex items-center gap-2 rounded-lg bg-raised px-2.5 py-1.5 text-code text-muted hover:text-ink"
     >
       <Mail />
       {(await getTranslations('accounts'))('verify.title')}

@@ -14,6 +14,7 @@ import {
   Send,
   Server,
   Settings,
+  SunMoon,
   Users,
   Webhook,
   type LucideIcon,
@@ -29,6 +30,7 @@ import { VerificationReminder } from '../accounts/verification-reminder';
 import { Badge, type Tone } from '../ui/badge';
 import { ActionButton } from '../ui/form';
 import { Link } from '../ui/link';
+import { Popover } from '../ui/popover';
 import { NavLink } from './nav-link';
 import { Preferences } from './preferences';
 
@@ -92,10 +94,11 @@ async function NavItem({ section, icon: Icon, count, tone }: Item): Promise<Reac
 export async function Navigation(): Promise<ReactNode> {
   const [t, { email }, theme] = await Promise.all([getTranslations('shell'), currentViewer(), currentTheme()]);
   return (
-    <div className="flex flex-1 flex-col justify-between gap-6">
-      <nav aria-label={t('menu')} className="grid gap-5">
+    <div className="flex min-h-0 flex-1 flex-col justify-between gap-2">
+      {/* In a low window only the sections scroll, so the account stays in view. */}
+      <nav aria-label={t('menu')} className="grid gap-3 overflow-y-auto tall:gap-5">
         {GROUPS.map(({ name, items }) => (
-          <div key={name ?? ''} className="grid gap-0.5">
+          <div key={name ?? ''} className="grid tall:gap-0.5">
             {name && <p className="px-2.5 pb-1 text-xs text-muted">{t(`groups.${name}`)}</p>}
             {items.map((item) => (
               <NavItem key={item.section} {...item} />
@@ -103,10 +106,9 @@ export async function Navigation(): Promise<ReactNode> {
           </div>
         ))}
       </nav>
-      <div className="grid grid-cols-1 gap-3">
+      <div className="grid grid-cols-1 gap-2">
         <VerificationReminder />
-        <Preferences theme={theme} />
-        <div className="flex items-center gap-2 border-t pt-3 pl-1">
+        <div className="flex items-center border-t pt-2 pl-2.5">
           <Link
             href="/account"
             title={t('sections.account')}
@@ -115,6 +117,9 @@ export async function Navigation(): Promise<ReactNode> {
             <CircleUser aria-hidden={false} role="img" aria-label={t('sections.account')} />
             <span className="truncate">{email}</span>
           </Link>
+          <Popover label={t('preferences')} icon={<SunMoon />}>
+            <Preferences theme={theme} />
+          </Popover>
           <ActionButton action={signOutAction} needs="viewer" variant="ghost" size="icon" icon={<LogOut />}>
             <span className="sr-only">{t('signOut')}</span>
           </ActionButton>

@@ -47,7 +47,7 @@ export function Page({ section, title, badge, description, actions, children }: 
           </div>
           {description && <p className="mt-1 max-w-2xl wrap-anywhere text-muted">{description}</p>}
         </div>
-        {actions && <div className="flex flex-wrap gap-2">{actions}</div>}
+        {actions && <div className="flex max-w-full flex-wrap gap-2">{actions}</div>}
       </header>
       {children}
     </>

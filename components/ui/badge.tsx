@@ -21,12 +21,12 @@ export function Badge({
   return (
     <span
       className={clsx(
-        'inline-flex h-5.5 items-center gap-1 rounded-md border px-1.5 align-middle text-xs font-medium whitespace-nowrap tabular-nums',
+        'inline-flex h-5.5 max-w-full min-w-0 items-center gap-1 rounded-md border px-1.5 align-middle text-xs font-medium whitespace-nowrap tabular-nums',
         TONES[tone],
       )}
     >
       {Icon && <Icon className="size-3.5" />}
-      {children}
+      <span className="truncate">{children}</span>
     </span>
   );
 }

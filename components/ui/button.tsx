@@ -15,7 +15,7 @@ export type ButtonLook = { variant?: keyof typeof VARIANTS; size?: keyof typeof 
 
 export function buttonClass({ variant = 'secondary', size = 'md', className }: ButtonLook): string {
   return clsx(
-    'relative inline-flex shrink-0 items-center justify-center gap-1.5 rounded-lg border font-medium whitespace-nowrap transition-colors disabled:opacity-50 aria-disabled:opacity-60',
+    'relative inline-flex max-w-full shrink-0 items-center justify-center gap-1.5 rounded-lg border font-medium whitespace-nowrap transition-colors disabled:opacity-50 aria-disabled:opacity-60',
     VARIANTS[variant],
     SIZES[size],
     className,

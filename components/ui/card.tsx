@@ -24,7 +24,7 @@ export function Card({ title, description, actions, label, flush, children }: Ca
             <h2 className="font-semibold wrap-anywhere">{title}</h2>
             {description && <p className="mt-0.5 text-muted">{description}</p>}
           </div>
-          {actions && <div className="flex flex-wrap items-center gap-2">{actions}</div>}
+          {actions && <div className="flex max-w-full flex-wrap items-center gap-2">{actions}</div>}
         </div>
       )}
       {children && <div className={clsx(!flush && 'grid grid-cols-1 gap-4 p-4 sm:p-5')}>{children}</div>}

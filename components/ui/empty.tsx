@@ -10,8 +10,8 @@ export function Empty({ icon: Icon, title, text, children }: EmptyProps): ReactN
       <span className="mb-4 rounded-xl border bg-canvas p-2.5 text-muted shadow-xs">
         <Icon className="size-5" />
       </span>
-      <h2 className="font-semibold">{title}</h2>
-      <p className="mt-1 max-w-sm text-pretty text-muted">{text}</p>
+      <h2 className="font-semibold wrap-anywhere">{title}</h2>
+      <p className="mt-1 max-w-sm text-pretty wrap-anywhere text-muted">{text}</p>
       {children && <div className="mt-5">{children}</div>}
     </div>
   );

@@ -16,7 +16,8 @@ export function Time({ date, show = 'moment', className }: TimeProps): ReactNode
   const format = useFormatter();
   const now = useNow();
   const year = date.getFullYear() === now.getFullYear() ? undefined : 'numeric';
-  const moment = format.dateTime(date, { ...DAY_AND_TIME, year });
+  // Some regions write "p.m.", whose last dot would double the full stop of a sentence that ends in a time.
+  const moment = format.dateTime(date, { ...DAY_AND_TIME, year }).replace(/([ap])\.\s?m\./, '$1m');
   const distance = format.relativeTime(date, now);
   return (
     <time

@@ -105,8 +105,10 @@ test.describe('in Mexico City', () => {
     const time = page.locator('time');
     const created = new Date(await time.getAttribute('datetime'));
     const local = { timeZone: 'America/Mexico_City', hour: 'numeric', minute: '2-digit', second: '2-digit' };
-    await expect(time).toContainText(created.toLocaleTimeString('es-MX', local));
+    await expect(time).toContainText(created.toLocaleTimeString('es-MX', local).replace(/\s[ap]\..*/, ''));
+    await expect(time).toHaveText(/\d\s[ap]m$/);
 
+    await button(page, 'Idioma y tema').click();
     await button(page, 'EN: English').click();
     await expect(page.getByRole('heading', { name: 'Sources' })).toBeVisible();
   });

@@ -32,6 +32,8 @@ test('an owner invites a viewer by link, who is offered no change, and then remo
   await confirm(page, 'Remove');
   await guest.goto(new URL('/events', link).href);
   await expect(guest.getByText('You are not in any workspace.')).toBeVisible();
+  await guest.getByRole('link', { name: 'Account' }).click();
+  await expect(button(guest, 'Change password')).toBeVisible();
   await guest.close();
 
   await section(page, 'Audit log').click();

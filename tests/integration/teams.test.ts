@@ -32,6 +32,12 @@ const signUp = async (token, email, browser = dashboardClient(context.relevo.url
   (await browser.act('signUpByInvitation', { token, email, password: PASSWORD })).result;
 const NO_LONGER_VALID = /was used, was revoked or has expired/;
 
+test('with sign-up closed, the home page offers only to sign in', async () => {
+  const { text } = await dashboardClient(context.relevo.url).request('/');
+  expect(text).toContain('href="/sign-in"');
+  expect(text).not.toContain('/sign-up');
+});
+
 describe('an invitation', () => {
   test('by mail lets a newcomer in although sign-up is closed, and only at that address', async () => {
     const { act, roles } = await shop('Tienda <b>');
