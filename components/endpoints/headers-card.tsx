@@ -17,6 +17,7 @@ export function HeadersCard({ endpoint: { id, headerSpellings } }: { endpoint: E
       description={t('text')}
       actions={
         <FormDialog label={t('add')} description={t('addText')} action={setHeaderAction} id={id}>
+          <input type="hidden" name="isNew" value="true" />
           <TextField name="name" label={t('name')} placeholder="Authorization" />
           {value}
         </FormDialog>

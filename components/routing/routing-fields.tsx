@@ -25,7 +25,7 @@ export function RoutingFields({
 }: Filter & { orderingKey: string | null }): ReactNode {
   const t = useTranslations('routing');
   const anchor = useRef<HTMLDivElement>(null);
-  const pathList = useId();
+  const [pathList, keyList] = [useId(), useId()];
   const { suggestions } = useLiveAnswer(anchor, suggestRoutingAction, SOURCE_FIELDS);
   // A type stays on offer when its source is unticked, or its own tick would be lost with it.
   const [types, setTypes] = useState(eventTypes);
@@ -56,7 +56,7 @@ export function RoutingFields({
           name="orderingKey"
           label={t('ordering.label')}
           hint={t('ordering.hint')}
-          list={pathList}
+          list={keyList}
           placeholder="data.order_id"
           defaultValue={orderingKey ?? ''}
           optional
@@ -64,6 +64,11 @@ export function RoutingFields({
         <datalist id={pathList}>
           {suggestions?.paths.map((path) => (
             <option key={path} value={path} />
+          ))}
+        </datalist>
+        <datalist id={keyList}>
+          {suggestions?.paths.map((path) => (
+            <option key={path} value={path.replaceAll('[*]', '[0]')} />
           ))}
         </datalist>
       </div>

@@ -1,4 +1,6 @@
 const NUMBER = /^([+-]?)(?=\.?\d)(\d*)(?:\.(\d*))?(?:e([+-]?\d+))?$/i;
+const AMOUNT = /^-?(?:(?:0|[1-9]\d*)(?:\.\d+)?|\.\d+)$/;
+const LONGEST_AMOUNT = 100;
 
 /** The number is sign × 0.digits × 10^magnitude. */
 type Decimal = { sign: number; digits: string; magnitude: number };
@@ -15,6 +17,9 @@ function decimalOf(text: string): Decimal | undefined {
 const order = <Value>(one: Value, other: Value): number => Number(one > other) - Number(one < other);
 
 export const isNumber = (text: string): boolean => decimalOf(text) !== undefined;
+
+/** As amounts are written. Codes such as 007, 12e4 and +52155 are numbers too, but each differs from its value. */
+export const isAmount = (text: string): boolean => text.length <= LONGEST_AMOUNT && AMOUNT.test(text.trim());
 
 /** Below, at or above zero; NaN unless both are numbers. It goes by the digits, so nothing is rounded. */
 export function compareNumbers(oneText: string, otherText: string): number {

@@ -10,6 +10,7 @@ import type { Tenant } from '../tenancy/tenant';
 import { refuseIfSuspended } from '../tenancy/workspace';
 import { withCredentials } from './credentials';
 import { endpointFields, subscriptionsTo, toEndpoint, withRelations, type EndpointWithSecret } from './endpoint';
+import { refuseSignedHeaders } from './signed-headers';
 
 export const createEndpointInput = z.strictObject(endpointFields);
 
@@ -27,6 +28,7 @@ export async function createEndpoint(
     await checkRoomFor(tenant, 'endpoint', tx);
     await refuseIfSuspended(tenant, tx);
     const subscriptions = { create: await subscriptionsTo(tenant, sourceIds, tx) };
+    await refuseSignedHeaders(tenant, { names: Object.keys(headers ?? {}), sourceIds, field: 'headers' }, tx);
     const row = await tx.endpoint.create({
       data: {
         ...fields,

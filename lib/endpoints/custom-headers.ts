@@ -18,10 +18,13 @@ export const customHeadersSchema = z
 
 export function sealHeaders(given: Headers, endpointId: string): string | null {
   const field = 'headers';
-  // Of two names that differ only in letter case, the last counts.
   const headers = new Map<string, [string, string]>();
-  for (const [typed, value] of Object.entries(given))
-    headers.set(headerName(typed).toLowerCase(), [headerName(typed), value.trim()]);
+  for (const [typed, value] of Object.entries(given)) {
+    const name = headerName(typed);
+    if (headers.has(name.toLowerCase()))
+      throw new RequestError(422, 'header_repeated', { field, name: name.slice(0, 100) });
+    headers.set(name.toLowerCase(), [name, value.trim()]);
+  }
   if (headers.size > MOST_HEADERS)
     throw new RequestError(422, 'too_big', { field, kind: 'array', limit: MOST_HEADERS });
   for (const [name, [spelling, value]] of headers) {

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { valuePath } from '../payloads/path-schema';
 import type { Database, Row } from '../platform/db/database';
 import { found } from '../platform/errors';
 import { idSchema, lineOfText } from '../platform/input';
@@ -6,7 +7,7 @@ import { overlapFields, overlapsOf } from '../platform/crypto/rotating-secret';
 import type { Tenant } from '../tenancy/tenant';
 import { authInput } from './auth';
 import { customHeadersSchema, headerSpellings } from './custom-headers';
-import { filterFields, routingPath, type Condition } from './filter';
+import { filterFields, type Condition } from './filter';
 import { shownUrl } from './sealed-url';
 
 export const endpointSchema = z.object({
@@ -53,7 +54,7 @@ export const endpointFields = {
   sourceIds: z.array(idSchema).min(1).max(250),
   eventTypes: listOrNull(filterFields.eventTypes).optional(),
   conditions: listOrNull(filterFields.conditions).optional(),
-  orderingKey: routingPath
+  orderingKey: valuePath
     .nullable()
     .optional()
     .describe('Events with the same value at this path go one at a time, in order.'),

@@ -1,15 +1,13 @@
 import { z } from 'zod';
-import { lineOfText } from '../platform/input';
-import { bodyPath } from '../sources/source';
+import { conditionPath } from '../payloads/path-schema';
+import { issueWith, lineOfText } from '../platform/input';
 import { isNumber } from './compare-numbers';
+import { findContradiction } from './contradictions';
 import { MOST_CONDITIONS, OPERATORS, takesNumber, takesValue } from './operators';
-
-/** People also write `$.items[0].sku`, which would otherwise match nothing. */
-export const routingPath = bodyPath.overwrite((path) => path.replace(/\[(\d+)\]/g, '.$1').replace(/^\$?\./, ''));
 
 export const conditionSchema = z
   .strictObject({
-    path: routingPath,
+    path: conditionPath,
     operator: z.enum(OPERATORS),
     value: z.union([lineOfText(500), z.number(), z.boolean()], { error: 'text, a number, true or false' }).optional(),
   })
@@ -33,8 +31,14 @@ export const filterFields = {
     .describe('Patterns such as order.*, in any letter case. Empty takes every type.'),
   conditions: z
     .array(conditionSchema)
-    .max(MOST_CONDITIONS)
-    .describe('All must hold. Text is compared in any letter case.'),
+    .max(MOST_CONDITIONS, { abort: true })
+    .superRefine((conditions, context) => {
+      const [earlier, later] = findContradiction(conditions) ?? [];
+      if (later === undefined) return;
+      const issue = issueWith('conditions_contradict', { one: earlier! + 1, other: later + 1 });
+      context.addIssue({ ...issue, path: [later, 'path'] });
+    })
+    .describe('All must hold. Text is compared in any letter case, and amounts as numbers.'),
 };
 
 export const skipSchema = z.union([

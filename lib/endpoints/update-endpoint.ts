@@ -19,6 +19,7 @@ import {
   type EndpointRow,
   type EndpointWithSecret,
 } from './endpoint';
+import { refuseNewSignedHeaders } from './signed-headers';
 
 export const updateEndpointInput = z.strictObject(endpointFields).partial();
 export const rotateEndpointSecretInput = z.strictObject(overlapInput);
@@ -45,11 +46,14 @@ export async function updateEndpoint(
   authorize(tenant, 'endpoint.update');
   const { url: typed, sourceIds, headers, auth, ...fields } = parseInput(updateEndpointInput, input);
   const url = typed && (await checkUrl(typed));
-  return changeEndpoint(tenant, 'endpoint.update', id, async (row, tx) => ({
-    ...fields,
-    ...withCredentials(row, { url, auth, headers }),
-    subscriptions: sourceIds && { deleteMany: {}, create: await subscriptionsTo(tenant, sourceIds, tx) },
-  }));
+  return changeEndpoint(tenant, 'endpoint.update', id, async (row, tx) => {
+    await refuseNewSignedHeaders(tenant, row, { headers, sourceIds }, tx);
+    return {
+      ...fields,
+      ...withCredentials(row, { url, auth, headers }),
+      subscriptions: sourceIds && { deleteMany: {}, create: await subscriptionsTo(tenant, sourceIds, tx) },
+    };
+  });
 }
 
 /** During the overlap each attempt carries a signature for each valid secret. */

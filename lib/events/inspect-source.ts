@@ -1,4 +1,6 @@
 import { db, Prisma } from '../platform/db/database';
+import { DAY } from '../platform/duration';
+import { formatPath } from '../payloads/path';
 import { payloadOf } from '../payloads/payload';
 import { providerOf } from '../providers/providers';
 import { readTime } from '../payloads/read-time';
@@ -11,14 +13,22 @@ const MAX_SUGGESTIONS = 5;
 /** The index does not tell test events apart, and a script can store any number. */
 const MOST_TESTS_PASSED = 1000;
 const YEAR_2000 = Date.UTC(2000, 0);
+const OLDEST_UNIX_TIME = 30 * DAY;
 
 export type SourceInspection = { lastEventAt: Date; hasTime: boolean; suggestedTimePaths: string[] };
 
-function* timePaths(value: unknown, path: string[] = []): Generator<string> {
+/** Any phone number or amount reads as Unix time, so a number counts only if it is close to the event's arrival. */
+function looksLikeTime(value: unknown, key: string, receivedAt: number): boolean {
   const time = readTime(value);
-  if (typeof time === 'number' && time > YEAR_2000 && !/id$/i.test(path.at(-1) ?? '')) yield path.join('.');
+  if (typeof time !== 'number' || /id$|phone|mobile/i.test(key)) return false;
+  const isNumber = !Number.isNaN(Number(value));
+  return time < receivedAt + DAY && time > (isNumber ? receivedAt - OLDEST_UNIX_TIME : YEAR_2000);
+}
+
+function* timePaths(value: unknown, receivedAt: number, path: string[] = []): Generator<string> {
+  if (looksLikeTime(value, path.at(-1) ?? '', receivedAt)) yield formatPath(path);
   if (typeof value !== 'object' || !value || Array.isArray(value) || path.length === 3) return;
-  for (const [key, inner] of Object.entries(value)) yield* timePaths(inner, [...path, key]);
+  for (const [key, inner] of Object.entries(value)) yield* timePaths(inner, receivedAt, [...path, key]);
 }
 
 /** A query for the source's latest event that is no test: its id and "receivedAt". */
@@ -45,6 +55,7 @@ export async function inspectSource(tenant: Tenant, id: string): Promise<SourceI
   if (!message) return null;
 
   const hasTime = providerOf(source).read(message, source).time !== undefined;
-  const suggestedTimePaths = hasTime ? [] : [...timePaths(payloadOf(message).fields)].slice(0, MAX_SUGGESTIONS);
+  const paths = hasTime ? [] : [...timePaths(payloadOf(message).fields, event.receivedAt.getTime())];
+  const suggestedTimePaths = paths.slice(0, MAX_SUGGESTIONS);
   return { lastEventAt: event.receivedAt, hasTime, suggestedTimePaths };
 }

@@ -75,10 +75,17 @@ export class Payload extends JsonBody {
     return { ...others, ...inner };
   }
 
-  protected override keysOf(path: string): string[] {
+  private get hasLoneItems(): boolean {
+    return this.format === 'form' || this.format === 'xml';
+  }
+
+  protected override itemsOf(value: unknown): string[] {
+    return this.hasLoneItems && value !== undefined && !Array.isArray(value) ? ['0'] : super.itemsOf(value);
+  }
+
+  protected override resolve(given: string[]): string[] {
     const { format, wrapper } = this.reading;
-    const given = super.keysOf(path);
-    if (format !== 'form' && format !== 'xml') return given;
+    if (!this.hasLoneItems) return given;
     const wanted = format === 'xml' ? given.map(withoutPrefix) : given;
     const outer = resolve(this.root, wanted);
     if (wrapper === undefined) return outer;

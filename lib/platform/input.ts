@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { found, RequestError } from './errors';
+import { found, RequestError, type ErrorCode, type ErrorValues } from './errors';
 
 /** One line as people type or paste it: trimmed, and without control characters. */
 export function lineOfText(maxLength: number): z.ZodString {
@@ -28,8 +28,17 @@ export function oneOf<const Word extends string>(words: readonly Word[]): z.ZodT
   return z.preprocess((word) => (typeof word === 'string' ? word.trim().toLowerCase() : word), z.enum(words));
 }
 
+type OwnIssue = { code: 'custom'; params: { error: ErrorCode; values: ErrorValues } };
+
+/** For a refinement whose cause has a message of its own, rather than what its field expects. */
+export function issueWith(error: ErrorCode, values: ErrorValues): OwnIssue {
+  return { code: 'custom', params: { error, values } };
+}
+
 function errorFor(issue: z.core.$ZodIssue): RequestError {
   const field = issue.path.join('.') || 'body';
+  const own = issue.code === 'custom' && (issue.params as OwnIssue['params'] | undefined);
+  if (own) return new RequestError(422, own.error, { field, ...own.values });
   if (issue.code === 'unrecognized_keys')
     return new RequestError(422, 'unknown_field', { field: issue.keys.join(', ') });
   const isBlank = issue.code === 'too_small' && issue.origin !== 'number' && issue.minimum === 1;

@@ -1,18 +1,16 @@
-import { compareNumbers, isNumber } from '../endpoints/compare-numbers';
+import { compareNumbers, isAmount, isNumber } from '../endpoints/compare-numbers';
 import type { Condition } from '../endpoints/filter';
 import { takesValue } from '../endpoints/operators';
 import { folded } from './fold';
-import type { RoutedEvent } from './routed-event';
+import type { Field, RoutedEvent } from './routed-event';
 
 /** No value in a rule is nearly this long, even where accents join their letters, so it decides `equals` and `startsWith`. */
 const START = 4096;
-/** What an item of a list counts as. */
-const CHARACTERS_PER_ITEM = 16;
 /** V8 searches for a longer text than this in time that grows with both lengths multiplied. */
 const QUICK_SEARCH = 250;
 
 /** A condition with its value ready for comparing. `number` is NaN if the value is none. */
-export type CompiledCondition = { condition: Condition; wanted: string; number: number };
+export type CompiledCondition = { condition: Condition; wanted: string; number: number; isAmount: boolean };
 
 /** Undefined if it could not be checked within the limits. */
 type Answer = boolean | undefined;
@@ -22,7 +20,7 @@ type Found = { value: unknown; key: string; digits: () => string };
 
 export function compileCondition(condition: Condition): CompiledCondition {
   const wanted = folded(String(condition.value));
-  return { condition, wanted, number: isNumber(wanted) ? Number(wanted) : NaN };
+  return { condition, wanted, number: isNumber(wanted) ? Number(wanted) : NaN, isAmount: isAmount(wanted) };
 }
 
 /** Below, at or above zero; NaN unless both are numbers. */
@@ -47,8 +45,9 @@ function startOf(text: string, { key }: Found, event: RoutedEvent): string | und
 }
 
 function equals(found: Found, compiled: CompiledCondition, event: RoutedEvent): Answer {
-  // Two texts are compared as text, so that the code 007 is not 7.
-  if (typeof found.value === 'number' || typeof compiled.condition.value === 'number') {
+  const { value } = found;
+  const areAmounts = compiled.isAmount && typeof value === 'string' && isAmount(value);
+  if (areAmounts || typeof value === 'number' || typeof compiled.condition.value === 'number') {
     const difference = order(found, compiled, event);
     return difference === undefined ? undefined : difference === 0;
   }
@@ -58,16 +57,15 @@ function equals(found: Found, compiled: CompiledCondition, event: RoutedEvent): 
   return start === undefined ? undefined : start === compiled.wanted;
 }
 
-function listContains(list: unknown[], compiled: CompiledCondition, event: RoutedEvent): Answer {
-  const { path } = compiled.condition;
-  if (!event.mayCompare(list.length * CHARACTERS_PER_ITEM)) return undefined;
-  let written: unknown[] | undefined;
-  for (const [index, value] of list.entries()) {
-    const digits = (): string => (written ??= event.payload.writtenAt(path) as unknown[])[index] as string;
-    const isEqual = equals({ value, key: `${path}.${index}`, digits }, compiled, event);
-    if (isEqual !== false) return isEqual;
+/** True as soon as one item's answer is. Otherwise undefined if any could not be checked. */
+function someOf<Item>(items: Item[], answerOf: (item: Item, index: number) => Answer, event: RoutedEvent): Answer {
+  if (!event.mayVisit(items.length)) return undefined;
+  let answer: Answer = false;
+  for (let index = 0; index < items.length && !answer; index++) {
+    const ofItem = answerOf(items[index]!, index);
+    if (ofItem !== false) answer = ofItem;
   }
-  return false;
+  return answer;
 }
 
 function textHolds(found: Found, { condition, wanted }: CompiledCondition, event: RoutedEvent): Answer {
@@ -80,21 +78,32 @@ function textHolds(found: Found, { condition, wanted }: CompiledCondition, event
   return event.mayCompare(steps) ? whole.includes(wanted) : undefined;
 }
 
-export function holds(compiled: CompiledCondition, event: RoutedEvent): Answer {
-  const { path, operator } = compiled.condition;
-  const { value, isCut } = event.fieldAt(path);
+/** For `notEquals` and `missing`, this answers their opposites. */
+function meets({ keys, value, isCut }: Field, key: string, compiled: CompiledCondition, event: RoutedEvent): Answer {
+  const { operator } = compiled.condition;
   if (isCut) return undefined;
-  if (!takesValue(operator)) return (value != null) === (operator === 'exists');
+  if (!takesValue(operator)) return value != null;
 
-  const found = { value, key: path, digits: () => event.payload.writtenAt(path) as string };
-  if (operator === 'contains' && Array.isArray(value)) return listContains(value, compiled, event);
-  if (operator === 'contains' || operator === 'startsWith') return textHolds(found, compiled, event);
-  if (operator === 'equals' || operator === 'notEquals') {
-    const isEqual = equals(found, compiled, event);
-    return isEqual === undefined ? undefined : isEqual === (operator === 'equals');
+  if (operator === 'contains' && Array.isArray(value)) {
+    const itemEquals = (item: unknown, index: number): Answer => {
+      const digits = (): string => event.payload.writtenAt([...keys, String(index)]) as string;
+      return equals({ value: item, key: `${key}.${index}`, digits }, compiled, event);
+    };
+    return someOf(value, itemEquals, event);
   }
+  const found = { value, key, digits: () => event.payload.writtenAt(keys) as string };
+  if (operator === 'contains' || operator === 'startsWith') return textHolds(found, compiled, event);
+  if (operator === 'equals' || operator === 'notEquals') return equals(found, compiled, event);
   const difference = order(found, compiled, event);
   if (difference === undefined) return undefined;
   if (difference === 0) return operator === 'atLeast' || operator === 'atMost';
   return operator === 'greaterThan' || operator === 'atLeast' ? difference > 0 : difference < 0;
+}
+
+/** With `[*]`, any item may meet the condition. `notEquals` and `missing` stay exact opposites, so they hold if none does. */
+export function holds(compiled: CompiledCondition, event: RoutedEvent): Answer {
+  const { path, operator } = compiled.condition;
+  const fields = event.fieldsAt(path);
+  const isMet = fields && someOf(fields, (field, index) => meets(field, `${index} ${path}`, compiled, event), event);
+  return isMet === undefined ? undefined : isMet !== (operator === 'notEquals' || operator === 'missing');
 }

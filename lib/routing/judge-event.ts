@@ -37,7 +37,8 @@ export function judgeEvent({ eventTypes, conditions }: Filter, event: RoutedEven
   for (const one of compiled(conditions)) {
     if (holds(one, event) !== false) continue;
     const { condition } = one;
-    if (!event.payload.problem && !event.fieldAt(condition.path).isGarbled) return { reason: 'condition', condition };
+    const hasGarbled = event.fieldsAt(condition.path)!.some((field) => field.isGarbled);
+    if (!event.payload.problem && !hasGarbled) return { reason: 'condition', condition };
     verdict = 'unreadable';
   }
   return verdict;

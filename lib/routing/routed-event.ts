@@ -1,4 +1,5 @@
 import { storableKey } from '../platform/storable-text';
+import { walk } from '../payloads/json-body';
 import type { Payload } from '../payloads/payload';
 import { folded } from './fold';
 
@@ -9,17 +10,20 @@ const SHORT = 256;
 /** Changing the case of text past ASCII is this much slower, for each further byte that it takes in UTF-8. */
 const NON_ASCII_WEIGHT = 8;
 
+/** What an item of a list counts as. */
+const CHARACTERS_PER_ITEM = 16;
+
 /** What bytes become that are not valid in their charset. */
 export const isGarbled = (value: unknown): boolean => typeof value === 'string' && value.includes('\uFFFD');
 
-/** `isCut` if it lies in a level of a large body that was not read. */
-type Field = { value: unknown; isCut: boolean; isGarbled: boolean };
+/** A value of the body. `isCut` if it lies in a level of a large body that was not read. */
+export type Field = { keys: string[]; value: unknown; isCut: boolean; isGarbled: boolean };
 
 /** An event while its endpoints' rules look at it. Whatever several of them need is worked out once. */
 export class RoutedEvent {
   private read: Payload | undefined;
   private typeFolded: string | undefined;
-  private fields: Map<string, Field> | undefined;
+  private fields: Map<string, Field[] | undefined> | undefined;
   private texts: Map<string, string | undefined> | undefined;
   private orderKeys: Map<string, string | null> | undefined;
   private compared = 0;
@@ -46,15 +50,24 @@ export class RoutedEvent {
     return true;
   }
 
-  fieldAt(path: string): Field {
-    let field = (this.fields ??= new Map()).get(path);
-    if (!field) {
-      const value = this.payload.valueAt(path);
-      const isCut = this.payload.isCutAt(path);
-      field = { value, isCut, isGarbled: Array.isArray(value) ? value.some(isGarbled) : isGarbled(value) };
-      this.fields.set(path, field);
+  mayVisit(items: number): boolean {
+    return this.mayCompare(items * CHARACTERS_PER_ITEM);
+  }
+
+  /** The values that a path names: one, or with `[*]` one for each item. Nothing if they are past the limits. */
+  fieldsAt(path: string): Field[] | undefined {
+    if (!(this.fields ??= new Map()).has(path)) {
+      const { payload } = this;
+      const fields = payload
+        .placesOf(path, (items) => this.mayVisit(items))
+        ?.map((keys) => {
+          const value = walk(payload.root, keys);
+          const hasGarbled = Array.isArray(value) ? value.some(isGarbled) : isGarbled(value);
+          return { keys, value, isCut: payload.isCutAt(keys), isGarbled: hasGarbled };
+        });
+      this.fields.set(path, fields);
     }
-    return field;
+    return this.fields.get(path);
   }
 
   /**

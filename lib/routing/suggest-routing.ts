@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import { parseInput } from '../platform/input';
 import { OWN_TEXT } from '../payloads/field-tree';
+import { ANY_ITEM, formatPath, type Step } from '../payloads/path';
+import { conditionPath } from '../payloads/path-schema';
 import type { Tenant } from '../tenancy/tenant';
 import { endpointFields } from '../endpoints/endpoint';
-import { routingPath } from '../endpoints/filter';
 import { payloadsOf, recentEvents } from './recent-events';
 
 const MOST_EVENTS = 2000;
@@ -14,19 +15,21 @@ const DEEPEST_PATH = 5;
 export const suggestRoutingInput = z.strictObject({ sourceIds: endpointFields.sourceIds });
 export const routingSuggestionsSchema = z.object({
   types: z.array(z.string()).describe('Of the latest 2,000 events, shared among the sources.'),
-  paths: z.array(z.string()).describe('In the latest body of each type.'),
+  paths: z.array(z.string()).describe('In the latest body of each type. An ordering key needs [0] in place of [*].'),
 });
 export type RoutingSuggestions = z.output<typeof routingSuggestionsSchema>;
 
-/** A list is entered by its first item. */
-function* pathsIn(value: unknown, parents: string[] = []): Generator<string> {
+/** A list is known by its first item. */
+function* pathsIn(value: unknown, parents: Step[] = []): Generator<string> {
   if (typeof value !== 'object' || !value || parents.length === DEEPEST_PATH) return;
-  const entries = Array.isArray(value) ? Object.entries(value.slice(0, 1)) : Object.entries(value);
-  for (const [key, inner] of entries.slice(0, MOST_PATHS)) {
-    const path = [...parents, key].join('.');
-    if (key.includes('.') || key === OWN_TEXT || routingPath.safeParse(path).data !== path) continue;
+  const entries: [Step, unknown][] = Array.isArray(value)
+    ? value.slice(0, 1).map((first) => [ANY_ITEM, first])
+    : Object.entries(value);
+  for (const [step, inner] of entries.slice(0, MOST_PATHS)) {
+    const path = formatPath([...parents, step]);
+    if (step === OWN_TEXT || !conditionPath.safeParse(path).success) continue;
     yield path;
-    yield* pathsIn(inner, [...parents, key]);
+    yield* pathsIn(inner, [...parents, step]);
   }
 }
 

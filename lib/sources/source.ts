@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { valuePath } from '../payloads/path-schema';
 import type { Database, Row } from '../platform/db/database';
 import { found } from '../platform/errors';
 import { lineOfText } from '../platform/input';
@@ -32,7 +33,6 @@ export type RotatedSource = z.output<typeof rotatedSourceSchema>;
 export type Source = z.output<typeof sourceSchema>;
 export type SourceWithSecret = z.output<typeof sourceWithSecretSchema>;
 
-export const bodyPath = lineOfText(200).regex(/^[^.]+(\.[^.]+)*$/, { error: 'a dotted path, such as data.order_id' });
 export const sourceSecret = lineOfText(1000);
 
 export const sourceFields = {
@@ -44,9 +44,9 @@ export const sourceFields = {
     .max(365 * 86_400)
     .nullable()
     .optional(),
-  idPath: bodyPath.nullable().optional(),
-  typePath: bodyPath.nullable().optional(),
-  timePath: bodyPath.nullable().optional(),
+  idPath: valuePath.nullable().optional(),
+  typePath: valuePath.nullable().optional(),
+  timePath: valuePath.nullable().optional(),
   hmac: hmacInput.optional().describe('For the provider hmac. What is left out stays as it is.'),
 };
 

@@ -136,7 +136,7 @@ test('a rule is suggested from recent events and tried on them, within a budget'
 
   const { types, paths } = await api.post('/routing/suggestions', { sourceIds });
   expect(types).toEqual(['customer.new', 'order.huge', 'order.paid']);
-  expect(paths).toEqual(expect.arrayContaining(['data.total', 'data.items.0.sku']));
+  expect(paths).toEqual(expect.arrayContaining(['data.total', 'data.items[*].sku']));
 
   const condition = { path: 'data.total', operator: 'atLeast', value: 100 };
   const rule = { sourceIds, eventTypes: ['order.*'], conditions: [condition], orderingKey: 'data.order_id' };

@@ -66,6 +66,23 @@ describe('the request that an endpoint gets', () => {
     expect(changed).toMatchObject({ headerNames: ['accept', 'x-key'], headerSpellings: ['ACCEPT', 'X-KEY'] });
   });
 
+  test('cannot be given a custom header that would be lost', async () => {
+    const { api } = context;
+    const { source, endpoint } = await connect('http://127.0.0.1/a', { headers: { 'Stripe-Signature': 'mine' } });
+    const stripe = await api.post('/sources', { name: 'Payments', provider: 'stripe' });
+    const path = `/endpoints/${endpoint.id}`;
+    const headers = { 'X-OmniBuy-Signature': 'mine' };
+    for (const [method, address, input, code] of [
+      ['POST', '/endpoints', { url: endpoint.url, sourceIds: [source.id], headers }, 'header_signed'],
+      ['PATCH', path, { headers }, 'header_signed'],
+      ['PATCH', path, { sourceIds: [source.id, stripe.id] }, 'header_signed'],
+      ['PATCH', path, { headers: { 'X-Key': 'a', 'x-key': 'b' } }, 'header_repeated'],
+      ['POST', `${path}/set-header`, { name: 'x-omnibuy-signature:', value: 'a' }, 'header_signed'],
+      ['POST', `${path}/set-header`, { name: 'stripe-signature', value: 'a', replace: false }, 'header_exists'],
+    ])
+      expect((await api.call(method, address, input)).body.error?.code, JSON.stringify(input)).toBe(code);
+  });
+
   test('gets the sub-path and query only with forwardPath, and never above its own path', async () => {
     const { api } = context;
     const receiver = await receiverForTest();

@@ -54,7 +54,7 @@ export const countAsDeliveredAction = action(async (tenant, { id, text, t }) => 
 });
 
 export const setHeaderAction = action(async (tenant, { id, text, t }) => {
-  await setHeader(tenant, id(), { name: text('name'), value: text('value') });
+  await setHeader(tenant, id(), { name: text('name'), value: text('value'), replace: !text('isNew') });
   return { message: t('headerSaved') };
 });
 

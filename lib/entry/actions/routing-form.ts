@@ -13,13 +13,21 @@ function conditionsOf({ text, texts }: Submission): Condition[] {
   });
 }
 
+/** A space belongs to a type such as `order created`. It separates only whole ones, as in `order.paid refund.*`. */
+function typesIn(typed: string): string[] {
+  return typed.split(/[,;]/).flatMap((part) => {
+    const words = part.split(/\s+/).filter(Boolean);
+    return words.every((word) => /\w[./][\w*]|\*[./]\w/.test(word)) ? words : part.trim();
+  });
+}
+
 /** The sources and the rule in an endpoint's form. */
 export function ruleOf(submission: Submission): Filter & { sourceIds: string[]; orderingKey: string | null } {
   const { text, texts } = submission;
-  const typed = text('moreTypes').split(/[\s,;]+/);
+  const typed = typesIn(text('moreTypes'));
   return {
     sourceIds: texts('sourceIds'),
-    eventTypes: [...new Set([...texts('eventTypes'), ...typed.filter(Boolean)])],
+    eventTypes: [...new Set([...texts('eventTypes'), ...typed])],
     conditions: conditionsOf(submission),
     orderingKey: text('orderingKey').trim() || null,
   };
