@@ -9,6 +9,7 @@ const REPLAYS: Record<EventStatus | 'any', ReplayKind[]> = {
   any: ['release', 'send', 'discard'],
   held: ['release', 'discard'],
   unrouted: ['release', 'send', 'discard'],
+  skipped: ['send', 'release', 'discard'],
   pending: ['send'],
   delivered: ['send'],
   failed: ['send'],

@@ -24,7 +24,7 @@ export async function EventNotice({ event, missed }: { event: EventDetail; misse
       </Notice>
     );
   }
-  if (status === 'unrouted' && missed.length === 0) {
+  if ((status === 'unrouted' || status === 'skipped') && missed.length === 0) {
     // One that was skipped waits for nobody, and retention removes it.
     if (!(await allSources()).some((source) => source.id === sourceId))
       return !isFilteredOut && <OrphanedNotice sourceId={sourceId} count={1} eventId={id} />;

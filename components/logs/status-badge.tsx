@@ -1,4 +1,4 @@
-import { Ban, Check, CircleDashed, Clock, Pause, RefreshCw, X, type LucideIcon } from 'lucide-react';
+import { Ban, Check, CircleDashed, Clock, FunnelX, Pause, RefreshCw, X, type LucideIcon } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import type { DeliveryStatus } from '@/lib/queue/delivery-state';
@@ -12,6 +12,7 @@ const LOOKS: Record<Status, [LucideIcon, Tone]> = {
   delivered: [Check, 'neutral'],
   pending: [Clock, 'neutral'],
   cancelled: [Ban, 'neutral'],
+  skipped: [FunnelX, 'neutral'],
   retrying: [RefreshCw, 'warning'],
   held: [Pause, 'warning'],
   unrouted: [CircleDashed, 'warning'],

@@ -3,7 +3,7 @@ import { skipSchema } from '../endpoints/filter';
 import { Prisma } from '../platform/db/database';
 import { shownHeadFields } from './shown-head';
 
-export const EVENT_STATUSES = ['held', 'unrouted', 'pending', 'delivered', 'failed', 'cancelled'] as const;
+export const EVENT_STATUSES = ['held', 'unrouted', 'skipped', 'pending', 'delivered', 'failed', 'cancelled'] as const;
 export const HOLD_REASONS = ['stale_event', 'unreadable_timestamp', 'future_timestamp'] as const;
 export const ROUTINGS = ['held', 'unrouted', 'skipped', 'discarded', 'routed'] as const;
 
@@ -18,7 +18,7 @@ export const eventSchema = z.object({
   type: z.string().nullable(),
   status: z.enum(EVENT_STATUSES),
   holdReason: z.enum(HOLD_REASONS).nullable(),
-  isFilteredOut: z.boolean().describe('Unrouted because every endpoint passed it over, not for lack of one.'),
+  isFilteredOut: z.boolean().describe('Whether the status is `skipped`: every endpoint passed it over.'),
   isTest: z.boolean(),
   size: z.int().describe('Of the body, in bytes.'),
   duplicateCount: z.int().describe('How often its id came again, also as a `duplicate_differs` rejection.'),
@@ -34,7 +34,7 @@ export type EventDetail = z.output<typeof eventDetailSchema>;
 
 /** Derived on reading, so that it can never disagree with the deliveries. Expects the table as `event`. */
 export const EVENT_STATUS = Prisma.sql`
-  CASE event.routing WHEN 'skipped' THEN 'unrouted' WHEN 'discarded' THEN 'cancelled' WHEN 'routed' THEN (
+  CASE event.routing WHEN 'discarded' THEN 'cancelled' WHEN 'routed' THEN (
     SELECT CASE
       WHEN bool_or(status = 'failed') THEN 'failed'
       WHEN bool_or(status IN ('pending', 'retrying')) THEN 'pending'

@@ -21,7 +21,7 @@ async function routeIfHeld(route: Route, originals: Original[], tx: Database): P
     WHERE id = ANY(${originals.map(({ id }) => id)}) ORDER BY id FOR NO KEY UPDATE`;
   // Another repeat may have released one meanwhile, or a user discarded it.
   const held = events.filter(({ routing }) => routing === 'held');
-  return held.length > 0 ? routeEvents(asSystem(route.workspaceId), held, {}, tx) : [];
+  return held.length > 0 ? (await routeEvents(asSystem(route.workspaceId), held, {}, tx)).lanes : [];
 }
 
 async function write(releases: Release[], lockTimeoutMs?: number): Promise<void[]> {

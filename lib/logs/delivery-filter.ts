@@ -1,7 +1,9 @@
 import { z } from 'zod';
 import { FAILURE_CAUSES } from '../destinations/failure-causes';
 import { eventFilterSchema, eventIdFits, eventIs, isDirect, ofItsEvent, type Narrowing } from './event-filter';
+import { fromReplayRows, isInReplay } from './in-replay';
 import type { Scan } from './scan';
+import type { Runs } from './scan-sql';
 import { eventMentions, SEARCH_COST } from './search';
 import { Prisma } from '../platform/db/database';
 import { idSchema, oneOf } from '../platform/input';
@@ -59,20 +61,19 @@ export function matchingDeliveries({ workspaceId }: Tenant, filter: DeliveryFilt
   );
   const states = (scope.statuses ?? DELIVERY_STATUSES).filter((other) => !status || other === status);
   const cost = q ? ofItsEvent(SEARCH_COST) : undefined;
+  const search = q ? eventMentions(q) : undefined;
+  const runs: Runs = { table: 'deliveries', states, ownerId: endpointId, within, where, search, cost };
+  if (isInReplay(filter)) {
+    const listed = fromReplayRows(
+      { ...runs, where: allOf(Prisma.sql`status = ANY(${states}::text[])`, where) },
+      filter,
+    );
+    return { of: 'deliveries', workspaceId, isDirect: false, runs: [listed] };
+  }
   return {
     of: 'deliveries',
     workspaceId,
     isDirect: isDirect(filter, sourceId || error || attempt || scope.where),
-    runs: [
-      {
-        table: 'deliveries',
-        states,
-        ownerId: endpointId,
-        within,
-        where,
-        search: q ? eventMentions(q) : undefined,
-        cost,
-      },
-    ],
+    runs: [runs],
   };
 }

@@ -1,10 +1,12 @@
 import { z } from 'zod';
 import { Prisma } from '../platform/db/database';
-import { idSchema, lineOfText, oneOf } from '../platform/input';
+import { idSchema, lineOfText, oneOf, selectionSchema } from '../platform/input';
 import { allOf, receivedWithin, timeRangeFields } from '../platform/db/sql';
 import type { Tenant } from '../tenancy/tenant';
 import { EVENT_STATUS, EVENT_STATUSES, ROUTINGS, type EventStatus, type Routing } from '../events/event';
+import { eventHasResult, fromReplayRows, isInReplay, replayFields } from './in-replay';
 import type { Scan } from './scan';
+import type { Runs } from './scan-sql';
 import { eventIdIn, eventMentions, SEARCH_COST, searchField } from './search';
 
 export const eventFilterSchema = z.strictObject({
@@ -22,10 +24,12 @@ export const eventFilterSchema = z.strictObject({
   isFilteredOut: z.union([z.boolean(), z.stringbool()]).optional().describe('Whether every endpoint passed it over.'),
   q: searchField,
   ...timeRangeFields,
+  ids: selectionSchema.optional().describe('Only these. In a query, with commas between them.'),
+  ...replayFields,
 });
 
-/** What the code adds to a filter: a selection, one of our ids that was searched for, or the events to keep to. */
-export type Narrowing = { ids?: string[]; ownId?: string; eventIds?: string[] };
+/** What the code adds to a filter: one of our ids that was searched for, or the events to keep to. */
+export type Narrowing = { ownId?: string; eventIds?: string[] };
 export type EventFilter = z.output<typeof eventFilterSchema> & Narrowing;
 
 /** Narrows a filter further. `where` may refer to the table as `event`. */
@@ -34,7 +38,8 @@ export type EventScope = { routings?: readonly Routing[]; where?: Prisma.Sql };
 // Where each status is found. The rare ones are found from their deliveries.
 const FOUND_IN: Record<EventStatus, { routings: Routing[]; deliveries: string[] }> = {
   held: { routings: ['held'], deliveries: [] },
-  unrouted: { routings: ['unrouted', 'skipped'], deliveries: [] },
+  unrouted: { routings: ['unrouted'], deliveries: [] },
+  skipped: { routings: ['skipped'], deliveries: [] },
   delivered: { routings: ['routed'], deliveries: [] },
   pending: { routings: [], deliveries: ['pending', 'retrying'] },
   failed: { routings: [], deliveries: ['failed'] },
@@ -69,7 +74,9 @@ export function isDirect(filter: Omit<EventFilter, 'status'> & { eventId?: strin
 }
 
 export function matchingEvents({ workspaceId }: Tenant, filter: EventFilter, scope: EventScope = {}): Scan {
-  const { ids, sourceId, endpointId, status, statusCode, isFilteredOut, q } = filter;
+  const { ids, sourceId, endpointId, statusCode, isFilteredOut, q } = filter;
+  // Programs written for 0.1.0 ask for skipped events in this way.
+  const status = filter.status === 'unrouted' && isFilteredOut ? 'skipped' : filter.status;
   const { routings: allowed = ROUTINGS } = scope;
   const { routings, deliveries } = status ? FOUND_IN[status] : { routings: ROUTINGS, deliveries: [] };
   const within = (id: Prisma.Sql): Prisma.Sql => allOf(eventIdFits(id, filter), ids && Prisma.sql`${id} = ANY(${ids})`);
@@ -85,19 +92,29 @@ export function matchingEvents({ workspaceId }: Tenant, filter: EventFilter, sco
   );
   const [search, cost] = q ? [eventMentions(q), SEARCH_COST] : [];
   const states = routings.filter((routing) => allowed.includes(routing) && isFilteredOut !== (routing !== 'skipped'));
-  const runs: Scan['runs'] = [
-    { table: 'events', states, ownerId: sourceId, within, where: allOf(where, search), cost },
-  ];
-  if (deliveries.length > 0 && allowed.includes('routed') && !isFilteredOut) {
-    runs.push({
-      table: 'deliveries',
-      states: deliveries,
-      within,
-      where: ofItsEvent(where),
-      search,
-      cost: cost && ofItsEvent(cost),
-    });
+  const byEvent = (where: Prisma.Sql): Omit<Runs, 'states'> => ({
+    table: 'events',
+    ownerId: sourceId,
+    within,
+    where: allOf(where, search),
+    cost,
+  });
+  const byDelivery = (where: Prisma.Sql): Omit<Runs, 'states'> => ({
+    table: 'deliveries',
+    within,
+    where: ofItsEvent(where),
+    search,
+    cost: cost && ofItsEvent(cost),
+  });
+  const hasRouted = deliveries.length > 0 && allowed.includes('routed') && !isFilteredOut;
+  if (isInReplay(filter)) {
+    const isWanted = Prisma.sql`event.routing = ANY(${hasRouted ? [...states, 'routed'] : states}::text[])`;
+    const all = allOf(isWanted, eventHasResult(filter), where);
+    const runs = [byEvent(all), byDelivery(all)].map((runs) => fromReplayRows(runs, filter));
+    return { of: 'events', workspaceId, runs, isDirect: false };
   }
+  const runs: Runs[] = [{ ...byEvent(where), states }];
+  if (hasRouted) runs.push({ ...byDelivery(where), states: deliveries });
   const isMixed = status === 'delivered' || status === 'pending' || status === 'cancelled';
   // Deliveries are indexed by endpoint, so their source is checked row by row.
   const hasMore = isMixed || endpointId || scope.where || (sourceId && deliveries.length > 0);

@@ -18,6 +18,8 @@ const TABLES = {
 export type Runs = {
   table: keyof typeof TABLES;
   states: readonly string[];
+  /** In place of the table: rows with its columns, whose index begins with another `state`. */
+  from?: { rows: Prisma.Sql; state: string };
   /** One source or endpoint, rather than all of the workspace's. */
   ownerId?: string;
   /** A condition on the event's id alone, which the index can answer. */
@@ -66,12 +68,13 @@ type Reading = Partial<Pick<Runs, 'where' | 'search'>> & {
 function firstOfEachRun(scan: Scan, range: Range, reading: (runs: Runs) => Reading): Prisma.Sql {
   const order = Prisma.raw(range.order);
   const parts = scan.runs.map((runs) => {
-    const sql = (name: keyof typeof TABLES.events): Prisma.Sql => Prisma.raw(TABLES[runs.table][name]);
+    const sql = (name: keyof typeof TABLES.events): Prisma.Sql =>
+      Prisma.raw((name === 'state' && runs.from?.state) || TABLES[runs.table][name]);
     const { columns, where, search, around = (rows) => rows } = reading(runs);
     const inOrder = Prisma.sql`ORDER BY ${sql('state')} ${order}, ${sql('key')} ${order}`;
     const rows = Prisma.sql`
       SELECT ${sql('key')} AS key, ${sql('state')} AS state, ${columns} FROM (
-        SELECT * FROM ${Prisma.raw(runs.table)} WHERE ${sql('state')} = ANY(ARRAY[wanted]) AND ${sql('owner')} = owner.id
+        SELECT * FROM ${runs.from?.rows ?? Prisma.raw(runs.table)} WHERE ${sql('state')} = ANY(ARRAY[wanted]) AND ${sql('owner')} = owner.id
           AND ${inRange(scan, sql('key'), range)} AND ${runs.within(sql('key'))} ${inOrder} OFFSET 0) ${sql('alias')}
       WHERE ${allOf(where)} ${inOrder} LIMIT ${search ? null : (range.limit ?? null)}`;
     const part = Prisma.sql`

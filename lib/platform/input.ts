@@ -13,6 +13,12 @@ export function lineOfText(maxLength: number): z.ZodString {
 
 export const idSchema = lineOfText(100);
 
+/** The ids of chosen rows: a list, or in a query one text with commas. */
+export const selectionSchema = z.preprocess(
+  (ids: string | string[]) => (typeof ids === 'string' ? ids.split(',') : ids),
+  z.array(idSchema).min(1).max(250),
+);
+
 export const emailSchema = lineOfText(254)
   .normalize()
   .toLowerCase()

@@ -43,6 +43,7 @@ export const storePlanned = ({ isPlain }: { isPlain: boolean }): string => `
   )${isPlain ? '' : `, failed_unsent AS (${COUNT_FAILED})`}`;
 
 export type NewDelivery = { event: string; endpoint: string; weight: number; key?: string; failure?: string };
+export type AddedDelivery = Pick<NewDelivery, 'event' | 'endpoint'> & { failure: string | null };
 
 const ADD = `
   WITH planned AS (
@@ -51,30 +52,24 @@ const ADD = `
       WITH ORDINALITY given (event, endpoint, weight, key, failure, place)
     WHERE (SELECT true FROM deliveries WHERE event_id = event AND endpoint_id = endpoint) IS NULL
   ), ${storePlanned({ isPlain: false })}
-  SELECT count(*)::int FROM planned`;
+  SELECT event, endpoint, failure FROM planned`;
 
 /**
- * Gives stored events, which must be locked, their deliveries in this order. One that exists is left as it is. Returns the
- * bytes to add to the workspace's usage.
+ * Gives stored events, which must be locked, their deliveries in this order. One that exists is left as it is. Returns those
+ * that are new, and the bytes to add to the workspace's usage.
  */
 export async function addDeliveries(
   deliveries: NewDelivery[],
   { workspaceId, replayId }: { workspaceId: string; replayId?: string },
   tx: Database,
-): Promise<number> {
-  if (deliveries.length === 0) return 0;
+): Promise<{ added: AddedDelivery[]; bytes: number }> {
+  if (deliveries.length === 0) return { added: [], bytes: 0 };
   const orderedAt = deliveries.flatMap(({ endpoint, key }) => (key ? endpoint : []));
   if (orderedAt.length > 0) await lockQueues(orderedAt, tx);
-  const [{ count }] = await byIndex(
+  const added = await byIndex(
     (tx) =>
-      tx.$queryRawUnsafe<[{ count: number }]>(
-        ADD,
-        JSON.stringify(deliveries),
-        workspaceId,
-        Date.now(),
-        replayId ?? null,
-      ),
+      tx.$queryRawUnsafe<AddedDelivery[]>(ADD, JSON.stringify(deliveries), workspaceId, Date.now(), replayId ?? null),
     tx,
   );
-  return count * ROW_BYTES.delivery;
+  return { added, bytes: added.length * ROW_BYTES.delivery };
 }

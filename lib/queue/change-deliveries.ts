@@ -5,6 +5,7 @@ import type { DeliveryKey } from './delivery-id';
 import { isOpen, STATE_COLUMNS, type DeliveryState } from './delivery-state';
 import { lockDeliveries, type Selection } from './locks';
 import { unblockNext } from './ordering';
+import { endWaits, type EndedWait } from './replay-rows';
 
 /** A bulk change takes about this many rows at a time, so that it holds no lock for long. */
 export const CHUNK = 500;
@@ -29,18 +30,27 @@ export function readLocked(selection: Selection, tx: Database): Promise<LockedDe
   return lockDeliveries(selection, `event_id AS "eventId", endpoint_id AS "endpointId", ${STATE_COLUMNS}`, tx);
 }
 
+/** The result of a replay's attempt is recorded even if the delivery leaves the replay while that is under way. */
+function isInReplaysAttempt({ leasedUntil, extraAttempt, status }: DeliveryState): boolean {
+  return leasedUntil !== null && (extraAttempt === 'replay' || extraAttempt === 'recovery' || status === 'pending');
+}
+
 /** Stores what a transition makes of deliveries that `readLocked` gave. Returns those that it changed. */
 export async function storeTransition(
   deliveries: LockedDelivery[],
   transition: Transition,
   tx: Database,
 ): Promise<LockedDelivery[]> {
+  const skipped: EndedWait[] = [];
   const changed = deliveries.flatMap((before) => {
     const after = transition(before);
+    if (before.replayId && !after.replayId && !isInReplaysAttempt(before))
+      skipped.push({ replay: before.replayId, event: before.eventId, endpoint: before.endpointId, result: 'skipped' });
     return after === before ? [] : { ...before, ...after };
   });
   if (changed.length === 0) return [];
   await tx.$executeRawUnsafe(STORE, JSON.stringify(changed));
+  await endWaits(skipped, tx);
   await unblockNext(
     changed.filter((delivery) => !isOpen(delivery)),
     tx,

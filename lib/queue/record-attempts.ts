@@ -8,6 +8,7 @@ import { TALLY_RECORDED } from './endpoint-tally';
 import { queueLocksOf } from './locks';
 import { keysOf, unblockFirstOf } from './ordering';
 import type { Outcome } from './outcome';
+import { endWaitsOf, type EndedWait } from './replay-rows';
 import { requestJobs } from './scheduler';
 import { finishAttempt } from './transitions';
 import { addUsageOf, ROW_BYTES } from './usage';
@@ -17,6 +18,8 @@ export type AttemptResult = Pick<Claim, 'eventId' | 'endpointId' | 'workspaceId'
   startedAt: number;
   endedAt: number;
   outcome: Outcome;
+  /** The replay that the delivery was claimed in, if it has left that during the attempt. */
+  leftReplayId?: string | null;
 };
 
 type Recorded = { missed: Record<string, DeliveryState | null> | null; hasRecovery: boolean };
@@ -34,7 +37,7 @@ const KEPT_RESPONSE = `CASE WHEN coalesce(octet_length(answered), 0) > ${ROW_BYT
 // if the claim is lost.
 const record = hotStatement<Recorded>(
   'record_attempts',
-  ['jsonb', 'text[]', 'text[]', 'bigint', 'int'],
+  ['jsonb', 'text[]', 'text[]', 'bigint', 'int', 'jsonb'],
   `PERFORM ${lockTimeoutOf('$5')};
   IF $2 <> '{}' THEN PERFORM ${queueLocksOf('unnest($2) endpoint_id')}; END IF;
   WITH result AS (
@@ -70,6 +73,7 @@ const record = hotStatement<Recorded>(
   INTO answer;
 
   IF $2 <> '{}' THEN ${unblockFirstOf('$2', '$3')}; END IF;
+  IF $6 IS NOT NULL THEN ${endWaitsOf('$6', `answer -> 'missed' -> (event || endpoint || token) IS NULL`)}; END IF;
   IF EXISTS (SELECT FROM abandoned_attempts) THEN
     DELETE FROM abandoned_attempts USING ${RESULTS} WHERE endpoint_id = endpoint AND event_id = event AND claim = token;
   END IF;
@@ -82,10 +86,20 @@ export async function recordAttempts(
   lockTimeoutMs?: number,
 ): Promise<(number | undefined)[]> {
   const schedule = settings().RELEVO_RETRY_SCHEDULE;
+  const waits: (EndedWait & { token: string })[] = [];
   // Null is left out, which keeps the usual row short.
-  const rows = results.map(({ eventId, endpointId, lease, kind, state, startedAt, endedAt, outcome }) => {
+  const rows = results.map(({ eventId, endpointId, lease, kind, state, startedAt, endedAt, outcome, leftReplayId }) => {
     const { error, isFinal, retryAt } = outcome;
     const after = finishAttempt(state, { kind, error, isFinal, retryAt, endedAt }, schedule);
+    const replay = leftReplayId ?? state.replayId;
+    if (replay && replay !== after.replayId)
+      waits.push({
+        replay,
+        event: eventId,
+        endpoint: endpointId,
+        token: lease.token,
+        result: error ? 'failed' : 'succeeded',
+      });
     return {
       event: eventId,
       endpoint: endpointId,
@@ -114,6 +128,7 @@ export async function recordAttempts(
     ...ordered,
     settings().RELEVO_MAX_STORED_BYTES,
     lockTimeoutMs ?? null,
+    waits.length > 0 ? JSON.stringify(waits) : null,
   );
   if (hasRecovery) requestJobs();
 
@@ -123,7 +138,9 @@ export async function recordAttempts(
   results.forEach((result, index) => {
     const state = missed[result.eventId + result.endpointId + result.lease.token];
     if (state === null) dueTimes[index] = undefined;
-    if (state) again.push({ index, result: { ...result, state } });
+    if (!state) return;
+    const leftReplayId = result.leftReplayId ?? (state.replayId ? null : result.state.replayId);
+    again.push({ index, result: { ...result, state, leftReplayId } });
   });
   // With no timeout, since the others are written and could not be tried again with these.
   const dueAgain = again.length > 0 ? await recordAttempts(again.map(({ result }) => result)) : [];

@@ -38,9 +38,9 @@ export function requestManualAttempt(state: DeliveryState, at: number): Delivery
   return { ...state, extraAttempt: 'manual', dueAt };
 }
 
-/** One attempt at the replay's pace. It takes the place of any other replay that has the delivery waiting. */
+/** One attempt at the replay's pace. A delivery that waits for another replay stays with that one. */
 export function joinReplay(state: DeliveryState, replayId: string): DeliveryState {
-  return state.status === 'pending' ? state : { ...state, replayId };
+  return state.status === 'pending' || state.replayId ? state : { ...state, replayId };
 }
 
 /** A delivery that the replay made, and that is kept, goes on as live traffic. */

@@ -5,10 +5,10 @@ import { countInSteps } from '../platform/db/count-in-steps';
 import { Prisma, type Row } from '../platform/db/database';
 import { allOf } from '../platform/db/sql';
 import { idSchema } from '../platform/input';
+import { countResults, resultsSchema, rowsOf } from './count-results';
 
-const selection = { ids: z.array(idSchema).min(1).max(250).optional().describe('Only these.') };
-const deliveries = deliveryFilterSchema.extend(selection).default({});
-const events = eventFilterSchema.extend(selection).default({});
+const deliveries = deliveryFilterSchema.default({});
+const events = eventFilterSchema.default({});
 
 export const replayInput = z.discriminatedUnion(
   'action',
@@ -16,7 +16,7 @@ export const replayInput = z.discriminatedUnion(
     z
       .strictObject({ action: z.literal('retry'), filter: deliveries })
       .describe(
-        'One extra attempt for each retrying or failed delivery, or for those of the status that the filter names.',
+        'One extra attempt for each retrying or failed delivery, or for those of the status that the filter names. Among `ids`, cancelled ones too.',
       ),
     z
       .strictObject({ action: z.literal('cancel'), filter: deliveries })
@@ -26,7 +26,7 @@ export const replayInput = z.discriminatedUnion(
       .describe('Gives up on failed deliveries, which become cancelled.'),
     z
       .strictObject({ action: z.literal('release'), filter: events })
-      .describe("Sends held events, or unrouted ones if the filter says so, to their sources' endpoints."),
+      .describe("Sends held events, or unrouted or skipped ones if the filter says so, to their sources' endpoints."),
     z
       .strictObject({ action: z.literal('discard'), filter: events })
       .describe('Gives up on held and unrouted events, which become cancelled.'),
@@ -38,7 +38,7 @@ export const replayInput = z.discriminatedUnion(
         ignoreFilters: z.boolean().default(false),
       })
       .describe(
-        'Sends past events to an endpoint that has not had them. Its own filter applies, unless that is ignored.',
+        'Sends past events to an endpoint that has not had them. Its own filter applies, unless that is ignored. Failed and cancelled events are sent if `ids` or `status` names them.',
       ),
   ],
   { error: 'retry, cancel, dismiss, release, discard or send' },
@@ -55,6 +55,8 @@ export const replaySchema = z.object({
   status: z.enum(['running', 'done', 'cancelled']),
   total: z.int().describe('It grows as the replay goes on, if there was too much to count at the start.'),
   done: z.int().describe('How many have been dealt with. For an attempt, whatever its result.'),
+  rows: z.enum(['events', 'deliveries']).describe('What it counts. That list takes `replayId` and `replayResult`.'),
+  results: resultsSchema.nullable().describe('Of the rows that it has taken up. Null if it began under 0.1.0.'),
   createdAt: z.date(),
   finishedAt: z.date().nullable(),
 });
@@ -105,6 +107,9 @@ export async function toReplay(row: Row.Replay): Promise<Replay> {
     status: cancelledAt ? 'cancelled' : isDone ? 'done' : 'running',
     total,
     done: Math.max(0, taken - waiting),
+    rows: rowsOf(row.action),
+    // After the count of what waits, so that a replay which is done has all its results.
+    results: await countResults(row),
     createdAt,
     finishedAt,
   };

@@ -35,7 +35,10 @@ export function insertReplay(
   id: string = newId('rpl'),
 ): Promise<Row.Replay> {
   const createdAt = new Date();
-  const ifEmpty = total === 0 && isExact && { isAllTaken: true, finishedAt: createdAt };
+  // Selected rows are accounted for even if the action applies to none of them.
+  const ifEmpty = total === 0 &&
+    isExact &&
+    !('ids' in request.filter && request.filter.ids) && { isAllTaken: true, finishedAt: createdAt };
   return database.replay.create({
     data: { id, workspaceId, action: request.action, request, total, createdAt, ...ifEmpty },
   });

@@ -26,7 +26,10 @@ async function unroute({ id, action }: Row.Replay, keys: DeliveryKey[], tx: Data
   const eventIds = await lockEvents([...new Set(keys.map(({ eventId }) => eventId))], tx);
   const deliveries = await readLocked(action === 'release' ? { eventIds } : { keys }, tx);
   const isWaiting = ({ replayId, leasedUntil }: LockedDelivery): boolean => replayId === id && leasedUntil === null;
-  const begun = new Set(deliveries.filter((delivery) => !isWaiting(delivery)).map(({ eventId }) => eventId));
+  // A delivery that is not pending was there before the replay, and stays.
+  const isRetry = (delivery: LockedDelivery): boolean => isWaiting(delivery) && delivery.status !== 'pending';
+  const kept = deliveries.filter((delivery) => !isWaiting(delivery) || isRetry(delivery));
+  const begun = new Set(kept.map(({ eventId }) => eventId));
 
   await storeTransition(
     deliveries.filter(({ eventId, replayId }) => begun.has(eventId) && replayId === id),
@@ -39,7 +42,7 @@ async function unroute({ id, action }: Row.Replay, keys: DeliveryKey[], tx: Data
     UPDATE events SET routing = coalesce(routing_before, 'unrouted')
     WHERE id = ANY(${eventIds}) AND NOT EXISTS (SELECT FROM deliveries WHERE event_id = events.id)`;
   await addUsage(freed, tx);
-  return new Set(unbegun.map(({ eventId }) => eventId)).size;
+  return new Set([...unbegun, ...deliveries.filter(isRetry)].map(({ eventId }) => eventId)).size;
 }
 
 /**

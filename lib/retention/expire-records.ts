@@ -54,5 +54,17 @@ export function expireRejections(): Promise<boolean> {
 export const expireCounts = (): Promise<boolean> =>
   deleteCounts(Prisma.sql`at < ${new Date(Date.now() - COUNTS_KEPT)}::timestamp`);
 
+/** A replay can have a million rows, too many to go with it in one statement. */
+export async function deleteReplays(condition: Prisma.Sql): Promise<boolean> {
+  const count = await byIndex(
+    (tx) => tx.$executeRaw`
+      DELETE FROM replay_rows WHERE ctid = ANY(ARRAY(
+        SELECT entry.ctid FROM (SELECT id FROM replays WHERE ${condition} LIMIT ${ROWS_AT_ONCE}) replay,
+          LATERAL (SELECT ctid FROM replay_rows WHERE replay_id = replay.id LIMIT ${ROWS_AT_ONCE}) entry
+        LIMIT ${ROWS_AT_ONCE}))`,
+  );
+  return count === ROWS_AT_ONCE || deleteRows('replays', condition);
+}
+
 export const expireReplays = (): Promise<boolean> =>
-  deleteRows('replays', Prisma.sql`id < ${idFloor('rpl', cutoff())} AND finished_at < ${cutoff()}::timestamp`);
+  deleteReplays(Prisma.sql`id < ${idFloor('rpl', cutoff())} AND finished_at < ${cutoff()}::timestamp`);

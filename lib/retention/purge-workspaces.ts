@@ -1,7 +1,7 @@
 import { ROUTINGS } from '../events/event';
 import { db, Prisma, transaction } from '../platform/db/database';
 import { deleteEvents } from './delete-events';
-import { deleteCounts, deleteRejections, deleteRows } from './expire-records';
+import { deleteCounts, deleteRejections, deleteReplays, deleteRows } from './expire-records';
 import { nextBatch } from './next-batch';
 
 /** Returns whether there were any. */
@@ -21,6 +21,7 @@ async function purgeSome(workspaceId: string): Promise<void> {
   if (await deleteSomeEvents(workspaceId)) return;
   if (await deleteRejections(Prisma.sql`workspace_id = ${workspaceId}`)) return;
   if (await deleteCounts(Prisma.sql`owner.workspace_id = ${workspaceId}`)) return;
+  if (await deleteReplays(Prisma.sql`workspace_id = ${workspaceId}`)) return;
   if (await deleteRows('audit_entries', Prisma.sql`workspace_id = ${workspaceId}`)) return;
   // Every other table follows by its foreign key.
   await transaction(async (tx) => {

@@ -20,7 +20,7 @@ async function route(
   event: EventDetail,
   options: RouteOptions,
 ): Promise<EventDetail> {
-  const lanes = await audited(tenant, action, event.id, async (tx) => {
+  const { lanes } = await audited(tenant, action, event.id, async (tx) => {
     await checkRoomToSend(tenant, tx);
     return routeEvents(tenant, [event], options, tx);
   });
@@ -28,11 +28,11 @@ async function route(
   return getEvent(tenant, event.id);
 }
 
-/** Sends a held or unrouted event to those of its source's endpoints that take it. Any other event is left as it is. */
+/** Sends a held, unrouted or skipped event to those of its source's endpoints that take it. Any other event is left as it is. */
 export async function releaseEvent(tenant: Tenant, id: string): Promise<EventDetail> {
   authorize(tenant, 'event.release');
   const event = await getEvent(tenant, id);
-  return event.status === 'held' || event.status === 'unrouted' ? route(tenant, 'event.release', event, {}) : event;
+  return ['held', 'unrouted', 'skipped'].includes(event.status) ? route(tenant, 'event.release', event, {}) : event;
 }
 
 /** Sends an event to one endpoint of its source that has not had it, whatever that endpoint's filter says. */

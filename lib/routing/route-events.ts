@@ -5,7 +5,7 @@ import { messageOf } from '../payloads/message';
 import { loadRoute } from '../sources/route';
 import type { Tenant } from '../tenancy/tenant';
 import type { Lane } from '../queue/claim';
-import { addDeliveries } from '../queue/add-deliveries';
+import { addDeliveries, type AddedDelivery } from '../queue/add-deliveries';
 import { lockEvents } from '../queue/locks';
 import { weightOf } from '../queue/slots';
 import { addUsage } from '../queue/usage';
@@ -18,6 +18,8 @@ export type RouteOptions = {
   ignoreFilters?: boolean;
   /** The deliveries then wait behind live traffic. */
   replayId?: string;
+  /** Runs before anything is added, for the events that are still stored and have an endpoint to consider. */
+  onceLocked?: (eventIds: string[]) => Promise<void>;
 };
 
 async function planFor(event: StoredEvent, endpoints: Row.Endpoint[], tx: Database): Promise<DeliveryPlan> {
@@ -63,14 +65,14 @@ async function recordRouting(planned: Planned[], tx: Database): Promise<number> 
 
 /**
  * Gives stored events their deliveries, in the order given. An endpoint that already has an event does not get it again.
- * Returns the lanes to wake once the transaction has committed.
+ * Returns the new deliveries, and the lanes to wake once the transaction has committed.
  */
 export async function routeEvents(
   { workspaceId }: Tenant,
   events: StoredEvent[],
-  { only, ignoreFilters, replayId }: RouteOptions,
+  { only, ignoreFilters, replayId, onceLocked }: RouteOptions,
   tx: Database,
-): Promise<Lane[]> {
+): Promise<{ added: AddedDelivery[]; lanes: Lane[] }> {
   const candidates = new Map<string, { asked: Row.Endpoint[]; notAsked: string[] }>();
   for (const id of [...new Set(events.map(({ sourceId }) => sourceId))].sort()) {
     // As in a commit, the lock keeps the source's endpoints from changing meanwhile.
@@ -94,6 +96,7 @@ export async function routeEvents(
     if (!endpoints || !stillStored.has(event.id)) continue;
     planned.push({ ...event, plan: await planFor(event, endpoints.asked, tx), notAsked: endpoints.notAsked });
   }
+  await onceLocked?.(planned.map(({ id }) => id));
   const deliveries = planned.flatMap(({ id, size, plan }) =>
     plan.endpoints.map((endpoint) => ({
       event: id,
@@ -103,7 +106,8 @@ export async function routeEvents(
       failure: plan.failures?.[endpoint.id],
     })),
   );
-  const bytes = (await addDeliveries(deliveries, { workspaceId, replayId }, tx)) + (await recordRouting(planned, tx));
-  await addUsage([{ workspace: workspaceId, bytes }], tx);
-  return [...new Set(deliveries.map(({ endpoint }) => endpoint))].map((endpointId) => ({ endpointId, workspaceId }));
+  const { added, bytes } = await addDeliveries(deliveries, { workspaceId, replayId }, tx);
+  await addUsage([{ workspace: workspaceId, bytes: bytes + (await recordRouting(planned, tx)) }], tx);
+  const endpointIds = [...new Set(deliveries.map(({ endpoint }) => endpoint))];
+  return { added, lanes: endpointIds.map((endpointId) => ({ endpointId, workspaceId })) };
 }

@@ -24,7 +24,7 @@ export function routingSuite({ api, connected }) {
     ];
 
     expect(await api().get(`/events/${otherType}`)).toMatchObject({
-      status: 'unrouted',
+      status: 'skipped',
       isFilteredOut: true,
       skips: { [endpoint.id]: { reason: 'type' } },
     });

@@ -27,7 +27,7 @@ test('a condition, the suggestions and the preview see JSON in a compressed form
   await api.deliveryOnce(await send(form('f2', 'opened'), { ...FORM, ...GZIP }), 'succeeded');
 
   expect(receiver.requests).toMatchObject([{ body: form('f2', 'opened'), headers: { ...FORM, ...GZIP } }]);
-  expect(await api.get(`/events/${skipped}`)).toMatchObject({ externalId: 'f1', type: 'issue', status: 'unrouted' });
+  expect(await api.get(`/events/${skipped}`)).toMatchObject({ externalId: 'f1', type: 'issue', status: 'skipped' });
   const sourceIds = [source.id];
   expect(await api.post('/routing/suggestions', { sourceIds })).toEqual({
     types: ['issue'],

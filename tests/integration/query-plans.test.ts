@@ -39,7 +39,7 @@ vi.mock('@/lib/platform/db/count-in-steps', async (original) => {
 
 const EVENTS = 14_000;
 const FAILED = 100;
-const LARGE = /^(events|payloads|deliveries|attempts|(source|endpoint)_counts)$/;
+const LARGE = /^(events|payloads|deliveries|attempts|replay_rows|(source|endpoint)_counts)$/;
 const context = useLibraryOnFakeClock();
 let sourceId, endpointId;
 
@@ -213,6 +213,28 @@ test('cancelling a replay finds its deliveries by key, though the statistics kno
   const scans = (await plansOf(() => cancelReplay(context.tenant, id))).flat();
   expectOnlyIndexes(scans, 'deliveries_pkey');
   expect(scans.filter(({ index }) => index === 'deliveries_replayed_idx')).toEqual([]);
+});
+
+test('the rows of a replay are found from the replay, however old they are', async () => {
+  const { tenant } = context;
+  const { id: replayId } = await insertReplay(
+    tenant,
+    { action: 'retry', filter: {} },
+    { total: 0, isExact: true },
+    db(),
+  );
+  await db().$executeRaw`
+    INSERT INTO replay_rows SELECT ${replayId}, event_id, endpoint_id,
+      CASE WHEN row_number() OVER (ORDER BY event_id) <= 3 THEN 'failed' ELSE 'succeeded' END FROM deliveries`;
+  for (const [list] of Object.values(LISTS)) {
+    const page = () => list(tenant, { replayId, replayResult: 'failed' });
+    expect(await page()).toMatchObject({ data: { length: 3 }, nextCursor: null });
+    const scans = (await plansOf(page)).flat();
+    expectOnlyIndexes(scans, 'replay_rows_result_replay_id_owner_id_event_id_idx');
+    expect(rowsRead(scans)).toBeLessThan(100);
+    const full = await plansOf(() => list(tenant, { replayId, replayResult: 'succeeded' }));
+    expect(rowsRead(full.flat())).toBeLessThan(EVENTS / 4);
+  }
 });
 
 test('looking through the failed events for those of another source goes in short steps', async () => {

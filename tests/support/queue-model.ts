@@ -97,7 +97,7 @@ export class QueueModel {
 
   retryAll(replay) {
     for (const delivery of this.deliveries)
-      if (['retrying', 'failed'].includes(delivery.status)) delivery.replay = replay;
+      if (['retrying', 'failed'].includes(delivery.status)) delivery.replay ??= replay;
   }
 
   /** What a release has made and not begun is held again. */

@@ -34,7 +34,7 @@ export function addClientCommands(program: Command): void {
     .command('list')
     .description('list events, newest first')
     .option(...SOURCE)
-    .option('--status <status>', 'held, unrouted, pending, delivered, failed or cancelled')
+    .option('--status <status>', 'held, unrouted, skipped, pending, delivered, failed or cancelled')
     .option(...TYPE)
     .option('--search <text>', "our id, the provider's id, or text in the body")
     .option(...SINCE)
