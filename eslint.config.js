@@ -7,7 +7,7 @@ import typescript from 'typescript-eslint';
 
 // Each part of lib/ may import only those before it, so no two can depend on each other.
 const PARTS = `
-  platform i18n payloads tenancy queue egress providers sources endpoints events routing destinations delivery
+  platform i18n outbox payloads tenancy queue egress providers sources endpoints events routing destinations delivery
   rejections ingest rechecks outages logs replays retention alerts stats exports workspaces accounts schedulers runtime
   entry/api entry/session entry/dashboard entry/server entry/actions entry/cli`
   .trim()

@@ -2,6 +2,7 @@ import type { Metadata } from 'next';
 import { getTranslations } from 'next-intl/server';
 import type { ReactNode } from 'react';
 import { EntryPage, linkTo } from '@/components/accounts/entry-page';
+import { RemovalNotices } from '@/components/teams/removal-notices';
 import { SignedInAs } from '@/components/teams/signed-in-as';
 import { WorkspaceList } from '@/components/teams/workspace-list';
 import { Card } from '@/components/ui/card';
@@ -25,6 +26,7 @@ export default async function WorkspacesPage(): Promise<ReactNode> {
       lead={t(`teams.workspaces.${length > 0 ? 'lead' : 'none'}`)}
       footer={t.rich('shell.toAccount', linkTo('/account'))}
     >
+      <RemovalNotices />
       {length > 0 && <WorkspaceList />}
       <Card title={t('teams.workspaces.new')} description={obstacle && (await translateError(obstacle))}>
         {!obstacle && (

@@ -12,6 +12,7 @@ import { signInProviders } from '@/lib/entry/session/sign-in-providers';
 import { LANGUAGE_NAMES } from '@/lib/entry/session/preferences';
 import { negotiateLocale } from '@/lib/i18n/locale';
 import { isMailConfigured } from '@/lib/platform/mail';
+import { OwnMailStatus } from '../alerts/own-mail-status';
 import { Badge } from '../ui/badge';
 import { Card } from '../ui/card';
 import { SelectField } from '../ui/field';
@@ -45,15 +46,18 @@ export function AddressCard({ email, isVerified, locale }: Account): ReactNode {
       actions={hasMail && !isVerified && send}
     >
       {hasMail && (
-        <Form action={setMailLanguageAction} needs="viewer" className="flex flex-wrap items-end gap-3">
-          <SelectField
-            name="locale"
-            label={t('language')}
-            options={Object.entries(LANGUAGE_NAMES).map(([value, label]) => ({ value, label }))}
-            defaultValue={negotiateLocale(locale).language}
-          />
-          <Submit variant="secondary">{t('save')}</Submit>
-        </Form>
+        <>
+          <OwnMailStatus />
+          <Form action={setMailLanguageAction} needs="viewer" className="flex flex-wrap items-end gap-3">
+            <SelectField
+              name="locale"
+              label={t('language')}
+              options={Object.entries(LANGUAGE_NAMES).map(([value, label]) => ({ value, label }))}
+              defaultValue={negotiateLocale(locale).language}
+            />
+            <Submit variant="secondary">{t('save')}</Submit>
+          </Form>
+        </>
       )}
     </Card>
   );

@@ -7,59 +7,67 @@ import {
   saveChannelAction,
   testChannelAction,
 } from '@/lib/entry/actions/alerts';
-import type { Channel } from '@/lib/alerts/channels';
-import type { FailureCause } from '@/lib/destinations/failure-causes';
-import { Outcome } from '../deliveries/outcome';
+import type { Channel } from '@/lib/alerts/channel';
 import { Card } from '../ui/card';
 import { SecretField } from '../ui/copy';
 import { TextField } from '../ui/field';
 import { ActionButton } from '../ui/form';
 import { FormDialog } from '../ui/form-dialog';
-import { Time } from '../ui/format';
 import { KindsField } from './kinds-field';
+import { SendingStatus } from './sending-status';
 
-function LastMessage({ lastSentAt, lastError }: Channel): ReactNode {
-  const t = useTranslations('alerts.channels');
-  if (!lastSentAt) return <p className="text-muted">{t('neverSent')}</p>;
-  const time = (): ReactNode => <Time date={lastSentAt} show="distance" />;
-  if (!lastError) return <p className="text-muted">{t.rich('sent', { time })}</p>;
-  const [cause, code] = lastError.split(' ');
+function NameField({ name }: { name?: string }): ReactNode {
+  const t = useTranslations();
   return (
-    <p className="text-danger">
-      {t.rich('failed', { time })}{' '}
-      {cause === 'mail' || cause === 'not_member' || cause === 'unconfirmed' ? (
-        t(cause)
-      ) : (
-        <Outcome error={cause as FailureCause} statusCode={Number(code)} />
-      )}
-    </p>
+    <TextField
+      name="name"
+      label={t('fields.label.name')}
+      hint={t('alerts.channels.nameHint')}
+      defaultValue={name}
+      optional
+    />
   );
 }
 
 function ChannelRow({ channel }: { channel: Channel }): ReactNode {
   const t = useTranslations('alerts.channels');
-  const { id, type, label, kinds } = channel;
+  const { id, type, name, label, kinds, member } = channel;
+  const needs = type === 'email' && member?.role === 'owner' ? 'owner' : 'member';
+  const facts = [
+    !name.startsWith(label) && label,
+    type === 'webhook' && member && t('addedBy', { email: member.email }),
+  ].filter(Boolean);
   const Icon = type === 'email' ? Mail : Webhook;
   return (
     <li className="flex flex-wrap items-center gap-3 px-4 py-3 sm:px-5">
       <Icon className="text-muted" />
       <div className="min-w-0 flex-1 basis-52">
-        <p className="font-medium wrap-anywhere">{label}</p>
-        <LastMessage {...channel} />
+        <p className="font-medium wrap-anywhere">{name}</p>
+        {facts.length > 0 && <p className="wrap-anywhere text-muted">{facts.join(' · ')}</p>}
+        <SendingStatus state={channel} />
       </div>
       <div className="flex flex-wrap gap-2">
         <ActionButton action={testChannelAction} values={{ id }} size="sm">
           {t('test')}
         </ActionButton>
-        <FormDialog label={t('edit')} confirm={t('save')} description={label} action={saveChannelAction} id={id}>
+        <FormDialog
+          label={t('edit')}
+          confirm={t('save')}
+          description={name}
+          action={saveChannelAction}
+          id={id}
+          needs={needs}
+        >
+          <NameField name={name === label ? '' : name} />
           <KindsField chosen={kinds} />
           {type === 'webhook' && <SecretField label={t('secret')} id={id} reveal={revealChannelSecretAction} />}
         </FormDialog>
         <FormDialog
           isDestructive
           label={t('delete')}
-          description={t('deleteText', { label })}
+          description={t('deleteText', { label: name })}
           action={deleteChannelAction}
+          needs={needs}
           id={id}
         />
       </div>
@@ -72,6 +80,7 @@ export function ChannelsCard({ channels }: { channels: Channel[] }): ReactNode {
   const add = (
     <FormDialog label={t('add')} description={t('addText')} action={saveChannelAction}>
       <TextField name="address" label={t('address')} placeholder="https://hooks.slack.com/services/…" />
+      <NameField />
       <KindsField />
     </FormDialog>
   );

@@ -1,39 +1,64 @@
+import { Bell } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import { viewOf, type Alert } from '@/lib/alerts/alert';
+import type { ListedAlert } from '@/lib/alerts/list-alerts';
+import type { List } from '@/lib/entry/dashboard/load-list';
+import type { Query } from '@/lib/entry/dashboard/query';
+import { Log } from '../logs/log';
 import { Badge } from '../ui/badge';
-import { Card } from '../ui/card';
 import { Time } from '../ui/format';
 import { RowLink, Table } from '../ui/table';
 
-export function RecentAlerts({ alerts }: { alerts: Alert[] }): ReactNode {
+function Unsent({ waitingMessages, failedMessages }: ListedAlert): ReactNode {
+  const t = useTranslations('alerts.recent');
+  return (
+    <>
+      {failedMessages > 0 && <p className="text-xs text-danger">{t('failed', { count: failedMessages })}</p>}
+      {waitingMessages > 0 && <p className="text-xs text-muted">{t('waiting', { count: waitingMessages })}</p>}
+    </>
+  );
+}
+
+export function RecentAlerts({ list, query }: { list: List<ListedAlert>; query: Query }): ReactNode {
   const t = useTranslations('alerts');
   const titleOf = ({ kind, subjectName, subjectId, count }: Alert): string =>
     t(`title.${kind}`, { name: subjectName, subject: subjectId, count });
   return (
-    <Card flush title={t('recent.title')} description={alerts.length === 0 && t('recent.none')}>
-      {alerts.length > 0 && (
-        <Table
-          rows={alerts}
-          columns={[
-            { header: t('recent.alert'), cell: (alert) => <RowLink href={viewOf(alert)} title={titleOf(alert)} /> },
-            {
-              header: t('recent.state'),
-              width: 'w-32',
-              cell: ({ resolvedAt }) => (
-                <Badge tone={resolvedAt ? 'neutral' : 'warning'}>
-                  {t(resolvedAt ? 'recent.over' : 'recent.ongoing')}
-                </Badge>
-              ),
-            },
-            {
-              header: t('recent.raised'),
-              width: 'w-48',
-              cell: ({ createdAt }) => <Time date={createdAt} className="text-muted" />,
-            },
-          ]}
-        />
-      )}
-    </Card>
+    <Log
+      path="/alerts"
+      query={query}
+      list={list}
+      empty={{ icon: Bell, title: t('recent.none'), text: t('recent.noneText') }}
+    >
+      <Table
+        rows={list.data}
+        columns={[
+          {
+            header: t('recent.alert'),
+            cell: (alert) => (
+              <>
+                <RowLink href={viewOf(alert)} title={titleOf(alert)} />
+                <Unsent {...alert} />
+              </>
+            ),
+          },
+          {
+            header: t('recent.state'),
+            width: 'w-32',
+            cell: ({ resolvedAt }) => (
+              <Badge tone={resolvedAt ? 'neutral' : 'warning'}>
+                {t(resolvedAt ? 'recent.over' : 'recent.ongoing')}
+              </Badge>
+            ),
+          },
+          {
+            header: t('recent.raised'),
+            width: 'w-48',
+            cell: ({ createdAt }) => <Time date={createdAt} className="text-muted" />,
+          },
+        ]}
+      />
+    </Log>
   );
 }

@@ -9,15 +9,26 @@ import { Form, Submit } from '../ui/form';
 import { useAmount } from '../ui/format';
 import { Notice } from '../ui/notice';
 import { KindsField } from './kinds-field';
+import { SendingStatus } from './sending-status';
 
 const SILENCES = [15 * 60, 3600, 6 * 3600, 86_400, 3 * 86_400, 7 * 86_400];
 
-export function OwnerMailCard({ ownerKinds, isMailConfigured }: AlertSettings): ReactNode {
+export function OwnerMailCard({ ownerKinds, isMailConfigured, owners }: AlertSettings): ReactNode {
   const t = useTranslations('alerts');
   return (
     <Card title={t('owners.title')} description={t('owners.text')}>
       {!isMailConfigured && <Notice title={t('owners.noMail')}>{t('owners.noMailText')}</Notice>}
-      <Form action={setOwnerMailAction} className="grid justify-items-start gap-4">
+      {isMailConfigured && (
+        <ul className="grid gap-3 border-b pb-4">
+          {owners.map((owner) => (
+            <li key={owner.email}>
+              <p className="font-medium wrap-anywhere">{owner.email}</p>
+              <SendingStatus state={owner} />
+            </li>
+          ))}
+        </ul>
+      )}
+      <Form action={setOwnerMailAction} needs="owner" className="grid justify-items-start gap-4">
         <KindsField chosen={ownerKinds} />
         <Submit variant="secondary">{t('channels.save')}</Submit>
       </Form>

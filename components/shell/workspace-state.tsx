@@ -2,10 +2,11 @@ import { getTranslations } from 'next-intl/server';
 import type { ReactNode } from 'react';
 import { currentTenant } from '@/lib/entry/session/current-viewer';
 import { getWorkspace } from '@/lib/tenancy/workspace';
+import { RemovalNotices } from '../teams/removal-notices';
 import { Notice } from '../ui/notice';
 import { KeepWorkspace } from './keep-workspace';
 
-/** On every page: ties the tab to its workspace, and says if that is suspended. */
+/** On every page: ties the tab to its workspace, and says if that is suspended or another is gone. */
 export async function WorkspaceState(): Promise<ReactNode> {
   const [t, { id, name, suspendedAt, suspensionReason }] = await Promise.all([
     getTranslations('teams.suspended'),
@@ -14,6 +15,7 @@ export async function WorkspaceState(): Promise<ReactNode> {
   return (
     <>
       <KeepWorkspace id={id} />
+      <RemovalNotices />
       {suspendedAt && (
         <Notice tone="danger" title={t('title', { name })}>
           <p>{t('text')}</p>

@@ -1,12 +1,13 @@
 import { KeyRound, Terminal, UserRound } from 'lucide-react';
-import { useFormatter, useTranslations } from 'next-intl';
+import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import { withQuery } from '@/lib/entry/dashboard/query';
 import { deliveryKey } from '@/lib/queue/delivery-id';
 import type { AuditEntry } from '@/lib/tenancy/audit-log';
-import { Time, useAmount } from '../ui/format';
+import { Time } from '../ui/format';
 import { Link } from '../ui/link';
 import { Table } from '../ui/table';
+import { AuditDetails } from './audit-details';
 
 const ACTOR_ICONS = { user: UserRound, key: KeyRound, operator: Terminal };
 /** By the prefix of an id. */
@@ -23,20 +24,6 @@ function Actor({ entry: { actorType, actorName } }: { entry: AuditEntry }): Reac
       </span>
     </span>
   );
-}
-
-function Details({ details }: Pick<AuditEntry, 'details'>): ReactNode {
-  const t = useTranslations();
-  const format = useFormatter();
-  const size = useAmount('bytes');
-  const parts = Object.entries(details).map(([name, value]) => {
-    const label = `audit.detail.${name}` as 'audit.detail.role';
-    const word = (name === 'role' ? `teams.role.${value}.name` : `audit.value.${value}`) as 'audit.value.default';
-    const number = typeof value === 'number' && (name.endsWith('Bytes') ? size(value) : format.number(value));
-    const text = number || (name !== 'reason' && t.has(word) ? t(word) : value);
-    return `${t.has(label) ? t(label) : name}: ${text}`;
-  });
-  return parts.length > 0 && <span className="block text-xs wrap-anywhere text-muted">{parts.join(' · ')}</span>;
 }
 
 function Target({ entry: { action, targetId, targetName } }: { entry: AuditEntry }): ReactNode {
@@ -67,10 +54,10 @@ export function AuditTable({ entries }: { entries: AuditEntry[] }): ReactNode {
       columns={[
         {
           header: t('column.action'),
-          cell: ({ action, details }) => (
+          cell: (entry) => (
             <>
-              <span className="font-medium">{t(`action.${action}`)}</span>
-              <Details details={details} />
+              <span className="font-medium">{t(`action.${entry.action}`)}</span>
+              <AuditDetails entry={entry} />
             </>
           ),
         },

@@ -4,11 +4,13 @@ import { inviteAction, revokeInvitationAction } from '@/lib/entry/actions/teams'
 import { currentTenant } from '@/lib/entry/session/current-viewer';
 import { isMailConfigured } from '@/lib/platform/mail';
 import { INVITATION_DAYS, listInvitations } from '@/lib/tenancy/invite';
+import { isAboutToSend, SendingStatus } from '../alerts/sending-status';
 import { Badge } from '../ui/badge';
 import { Card } from '../ui/card';
 import { TextField } from '../ui/field';
 import { ActionButton, Submit } from '../ui/form';
 import { Time } from '../ui/format';
+import { Refresh } from '../ui/refresh';
 import { ShownOnceForm } from '../ui/shown-once-form';
 import { Table } from '../ui/table';
 import { RoleField, RoleLegend } from './role-field';
@@ -51,7 +53,12 @@ export async function OpenInvitations(): Promise<ReactNode> {
         columns={[
           {
             header: t('fields.label.email'),
-            cell: ({ email }) => <span className="font-medium wrap-anywhere">{email ?? t('teams.invite.anyone')}</span>,
+            cell: ({ email, ...state }) => (
+              <>
+                <p className="font-medium wrap-anywhere">{email ?? t('teams.invite.anyone')}</p>
+                {state.lastSentAt || state.waitingMessages > 0 ? <SendingStatus state={state} /> : null}
+              </>
+            ),
           },
           {
             header: t('fields.label.role'),
@@ -75,6 +82,7 @@ export async function OpenInvitations(): Promise<ReactNode> {
           },
         ]}
       />
+      {invitations.some(isAboutToSend) && <Refresh seconds={2} />}
     </Card>
   );
 }

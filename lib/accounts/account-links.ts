@@ -1,10 +1,13 @@
 import { translatorFor } from '../i18n/translator';
-import { db, type Database, type Row } from '../platform/db/database';
-import { DAY, HOUR } from '../platform/duration';
+import { queueMail } from '../outbox/queue-mail';
+import { db, transaction, type Database, type Row } from '../platform/db/database';
+import { DAY, HOUR, SECOND } from '../platform/duration';
 import { RequestError } from '../platform/errors';
 import { hashOfToken, newToken } from '../platform/ids';
-import { isMailConfigured, trySendingMail } from '../platform/mail';
+import { isMailConfigured } from '../platform/mail';
 import { settings } from '../platform/settings';
+import { requestJobs } from '../queue/scheduler';
+import { lockUser } from '../tenancy/memberships';
 
 const LINKS = {
   verify: { path: '/verify-email', lifetime: DAY },
@@ -20,20 +23,37 @@ export function requireMail(): void {
 }
 
 /** Earlier links stay good, or a stranger could spoil each one by asking for another. */
-export async function createLink(userId: string, purpose: Purpose): Promise<AccountLink> {
+export async function createLink(
+  userId: string,
+  purpose: Purpose,
+  database: Database = db(),
+): Promise<AccountLink & { hash: string }> {
   const { path, lifetime } = LINKS[purpose];
   const token = newToken();
+  const hash = hashOfToken(token);
   const expiresAt = new Date(Date.now() + lifetime);
-  await db().accountToken.createMany({ data: { hash: hashOfToken(token), userId, purpose, expiresAt } });
-  return { url: `${settings().RELEVO_URL}${path}?token=${token}`, expiresAt };
+  await database.accountToken.createMany({ data: { hash, userId, purpose, expiresAt } });
+  return { url: `${settings().RELEVO_URL}${path}?token=${token}`, expiresAt, hash };
 }
 
-/** Returns whether the mail server took it. */
-export async function mailLink({ id, email, locale }: Row.User, purpose: 'verify' | 'reset'): Promise<boolean> {
+/** Queues the mail, in the `locale` of the screen on which it was asked for. */
+export async function mailLink(
+  { id: userId, email }: Row.User,
+  purpose: 'verify' | 'reset',
+  locale: string,
+): Promise<void> {
   const t = translatorFor(locale);
-  const { url } = await createLink(id, purpose);
-  const text = t(`accounts.mail.${purpose}.text`, { url, hours: LINKS[purpose].lifetime / HOUR });
-  return trySendingMail({ to: email, subject: t(`accounts.mail.${purpose}.subject`), text }, { purpose, userId: id });
+  const { lifetime } = LINKS[purpose];
+  await transaction(async (tx) => {
+    await lockUser(userId, tx);
+    // It replaces those that the server has refused, so that asking three times in an outage brings one mail.
+    await tx.mail.deleteMany({ where: { userId, purpose, attempts: { gt: 0 }, leasedUntil: null } });
+    const { url, hash } = await createLink(userId, purpose, tx);
+    const text = t(`accounts.mail.${purpose}.text`, { url, hours: lifetime / HOUR });
+    const mail = { to: email, subject: t(`accounts.mail.${purpose}.subject`), text };
+    await queueMail(mail, { purpose, userId, tokenHash: hash, tokenSeconds: lifetime / SECOND }, tx);
+  });
+  requestJobs();
 }
 
 /** Looking does not use a link up. */

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { LANGUAGES } from '../i18n/locale';
+import { sendingStateOf, WAITING, type SendingState } from '../outbox/sending-state';
 import { db } from '../platform/db/database';
 import { oneOf, parseInput } from '../platform/input';
 
@@ -12,6 +13,12 @@ export async function getAccount(userId: string): Promise<Account> {
   });
   const issuers = identities.map(({ issuer }) => issuer);
   return { email, locale, isVerified: !!verifiedAt, hasPassword: !!passwordHash, issuers };
+}
+
+/** How the user's mail is faring, but for alerts. Only they may see it, since it tells that the address has an account. */
+export async function getMailState(userId: string): Promise<SendingState> {
+  const user = await db().user.findUniqueOrThrow({ where: { id: userId } });
+  return sendingStateOf(user, await db().mail.aggregate({ where: { userId }, ...WAITING }));
 }
 
 const mailLanguageInput = z.object({ locale: oneOf(LANGUAGES) });

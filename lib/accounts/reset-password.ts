@@ -25,7 +25,7 @@ const resetInput = z.object({ token: z.string(), newPassword: passwordSchema });
 /** Returns the part that depends on who has an account. Run it after answering, so that the time taken tells nothing. */
 export async function requestReset(
   input: z.input<typeof addressInput>,
-  { network }: Visitor,
+  { network, locale }: Visitor,
 ): Promise<() => Promise<void>> {
   requireMail();
   const { email } = parseInput(addressInput, input);
@@ -33,14 +33,15 @@ export async function requestReset(
   await countAttempt('resetsOfAddress', email);
   return async () => {
     const user = await db().user.findUnique({ where: { email } });
-    if (user) await mailLink(user, 'reset');
+    if (user) await mailLink(user, 'reset', locale);
   };
 }
 
 export async function operatorResetLink(input: z.input<typeof addressInput>): Promise<AccountLink> {
   const user = await db().user.findUnique({ where: parseInput(addressInput, input) });
   if (!user) throw new RequestError(404, 'no_such_account');
-  return createLink(user.id, 'operatorReset');
+  const { url, expiresAt } = await createLink(user.id, 'operatorReset');
+  return { url, expiresAt };
 }
 
 /** The account that a link resets, while the link is good. */

@@ -3,12 +3,12 @@ import { RequestError } from '../platform/errors';
 import { findLink, mailLink, requireMail, spendLink } from './account-links';
 import { countAttempt } from './limits';
 
-export async function mailVerificationLink(userId: string): Promise<void> {
+export async function mailVerificationLink(userId: string, locale?: string): Promise<void> {
   requireMail();
   const user = await db().user.findUniqueOrThrow({ where: { id: userId } });
   if (user.verifiedAt) return;
   await countAttempt('verificationsOfUser', userId);
-  if (!(await mailLink(user, 'verify'))) throw new RequestError(502, 'mail_not_sent');
+  await mailLink(user, 'verify', locale ?? user.locale);
 }
 
 export async function isVerificationLink(userId: string, token: string): Promise<boolean> {

@@ -1,66 +1,46 @@
-import { z } from 'zod';
+import type { z } from 'zod';
 import { requestJobs } from '../queue/scheduler';
 import { checkUrl } from '../egress/check-url';
-import { LANGUAGES } from '../i18n/locale';
-import { db, type Database, type Row } from '../platform/db/database';
+import { type Database, type Row } from '../platform/db/database';
 import { HOUR } from '../platform/duration';
-import { decrypt, encrypt } from '../platform/crypto/encryption';
-import { found, RequestError } from '../platform/errors';
+import { decrypt, encrypt, ifReadable } from '../platform/crypto/encryption';
+import { found, isRequestError, RequestError } from '../platform/errors';
 import { newId } from '../platform/ids';
-import { lineOfText, oneOf, parseInput } from '../platform/input';
+import { parseInput } from '../platform/input';
 import { isMailConfigured } from '../platform/mail';
 import type { Page } from '../platform/paging';
 import { takeAllowance } from '../platform/db/rate-limit';
 import { newStandardSecret } from '../providers/standard-signature';
-import { audited, authorize } from '../tenancy/audited';
+import { actingMember, requireOwnerOrTheirKey } from '../tenancy/acting-member';
+import { audited, authorize, type Work } from '../tenancy/audited';
+import { changes } from '../tenancy/changes';
 import { lockWorkspace } from '../tenancy/memberships';
 import type { Tenant } from '../tenancy/tenant';
 import { refuseIfSuspended } from '../tenancy/workspace';
-import { ALERT_KINDS, kindsInput } from './alert';
+import { createChannelInput, freeName, nameOf, readChannels, updateChannelInput, type Channel } from './channel';
 import { raiseAlert } from './raise-alert';
 
 const MOST_CHANNELS = 20;
 const TESTS = { limit: 30, windowMs: HOUR };
 
-export const channelSchema = z.object({
-  id: z.string(),
-  type: z.enum(['email', 'webhook']),
-  label: z.string().describe("The e-mail address, or the URL's host."),
-  kinds: kindsInput,
-  lastSentAt: z.date().nullable(),
-  lastError: z
-    .string()
-    .nullable()
-    .describe('Why the last message failed: the cause, and any status code after a space.'),
-  createdAt: z.date(),
-});
-export type Channel = z.output<typeof channelSchema>;
+type Destination = { type: string; address: string; label: string; userId?: string };
 
-export const updateChannelInput = z.strictObject({ kinds: kindsInput.min(1) });
-export const createChannelInput = z.strictObject({
-  address: lineOfText(2000).describe("A webhook's URL, or the e-mail address of a member."),
-  kinds: kindsInput.min(1).default([...ALERT_KINDS]),
-  language: oneOf(LANGUAGES).default('en').describe("Of a webhook's text. Mail is in the member's own language."),
-});
-
-const toChannel = ({ id, type, label, kinds, lastSentAt, lastError, createdAt }: Row.AlertChannel): Channel =>
-  ({ id, type, label, kinds, lastSentAt, lastError, createdAt }) as Channel;
+async function webhookAt(given: string): Promise<Destination> {
+  const address = await checkUrl(given).catch((error: unknown) => {
+    if (!isRequestError(error)) throw error;
+    throw new RequestError(error.status, error.code, { ...error.values, field: 'address' });
+  });
+  return { type: 'webhook', address, label: new URL(address).host };
+}
 
 /** Only members get mail, or anyone could sign up and have us write to strangers. */
-async function destinationOf(
-  { workspaceId }: Tenant,
-  given: string,
-): Promise<{ type: string; address: string; label: string }> {
+async function mailboxAt({ workspaceId }: Tenant, given: string, tx: Database): Promise<Destination> {
   const field = 'address';
-  if (!/^[^/]+@[^/]+$/.test(given)) {
-    const address = await checkUrl(given);
-    return { type: 'webhook', address, label: new URL(address).host };
-  }
   const email = given.normalize().toLowerCase();
   if (!isMailConfigured()) throw new RequestError(422, 'alert_mail_off', { field });
-  if (!(await db().membership.count({ where: { workspaceId, user: { email } } })))
-    throw new RequestError(422, 'alert_not_member', { field });
-  return { type: 'email', address: email, label: email };
+  const member = await tx.membership.findFirst({ where: { workspaceId, user: { email } } });
+  if (!member) throw new RequestError(422, 'alert_not_member', { field });
+  return { type: 'email', address: email, label: email, userId: member.userId };
 }
 
 export async function createChannel(
@@ -70,53 +50,63 @@ export async function createChannel(
   authorize(tenant, 'alert.addChannel');
   const { workspaceId } = tenant;
   const { kinds, language, ...given } = parseInput(createChannelInput, input);
-  const { address, ...shown } = await destinationOf(tenant, given.address);
+  const webhook = /^[^/]+@[^/]+$/.test(given.address) ? undefined : await webhookAt(given.address);
   const id = newId('chn');
-  const secret = shown.type === 'webhook' ? newStandardSecret() : null;
+  const secret = webhook ? newStandardSecret() : null;
 
   return audited(tenant, 'alert.addChannel', id, async (tx, note) => {
     await lockWorkspace(tenant, tx);
     await refuseIfSuspended(tenant, tx);
-    if ((await tx.alertChannel.count({ where: { workspaceId } })) >= MOST_CHANNELS)
-      throw new RequestError(409, 'too_many_channels', { limit: MOST_CHANNELS });
-    note({ name: shown.label });
-    const data = {
-      ...shown,
-      id,
-      workspaceId,
-      kinds,
-      language,
-      address: encrypt(address, id),
-      secret: secret && encrypt(secret, id),
-    };
-    return { ...toChannel(await tx.alertChannel.create({ data })), secret };
+    const { address, type, label, userId } = webhook ?? (await mailboxAt(tenant, given.address, tx));
+    const others = await tx.alertChannel.findMany({ where: { workspaceId } });
+    const twin = others.find((other) => ifReadable(() => decrypt(other.address, other.id)) === address);
+    if (twin) throw new RequestError(409, 'channel_exists', { field: 'address', name: nameOf(twin) });
+    if (others.length >= MOST_CHANNELS) throw new RequestError(409, 'too_many_channels', { limit: MOST_CHANNELS });
+    const row = await tx.alertChannel.create({
+      data: {
+        ...{ id, workspaceId, type, label, kinds, language },
+        name: freeName(given.name, label, others),
+        userId: userId ?? (await actingMember(tenant, tx))?.userId,
+        address: encrypt(address, id),
+        secret: secret && encrypt(secret, id),
+      },
+    });
+    note({ name: nameOf(row) });
+    return { ...(await readChannels({ id }, tx))[0]!, secret };
   });
 }
 
 export async function listChannels({ workspaceId }: Tenant): Promise<Page<Channel>> {
-  return {
-    data: (await db().alertChannel.findMany({ where: { workspaceId }, orderBy: { id: 'desc' } })).map(toChannel),
-    nextCursor: null,
-  };
+  return { data: await readChannels({ workspaceId }), nextCursor: null };
 }
 
 function withChannel<Result>(
   tenant: Tenant,
   action: 'updateChannel' | 'revealSecret' | 'testChannel' | 'deleteChannel',
   id: string,
-  work: (row: Row.AlertChannel, tx: Database) => Promise<Result>,
+  work: (row: Row.AlertChannel, ...rest: Parameters<Work<Result>>) => Promise<Result>,
 ): Promise<Result> {
   return audited(tenant, `alert.${action}`, id, async (tx, note) => {
-    const row = found(await tx.alertChannel.findFirst({ where: { id, workspaceId: tenant.workspaceId } }), 'other');
-    note({ name: row.label });
-    return work(row, tx);
+    await lockWorkspace(tenant, tx);
+    const where = { id, workspaceId: tenant.workspaceId };
+    const row = found(await tx.alertChannel.findFirst({ where, include: { holder: true } }), 'other');
+    const isOwnersMail = row.type === 'email' && row.holder?.role === 'owner';
+    if (isOwnersMail && (action === 'updateChannel' || action === 'deleteChannel'))
+      await requireOwnerOrTheirKey(tenant, tx);
+    note({ name: nameOf(row) });
+    return work(row, tx, note);
   });
 }
 
 export function updateChannel(tenant: Tenant, id: string, input: z.input<typeof updateChannelInput>): Promise<Channel> {
-  return withChannel(tenant, 'updateChannel', id, async (_, tx) =>
-    toChannel(await tx.alertChannel.update({ where: { id }, data: parseInput(updateChannelInput, input) })),
-  );
+  return withChannel(tenant, 'updateChannel', id, async (before, tx, note) => {
+    const given = parseInput(updateChannelInput, input);
+    const others = await tx.alertChannel.findMany({ where: { workspaceId: tenant.workspaceId, id: { not: id } } });
+    const name = given.name === undefined ? undefined : freeName(given.name, before.label, others);
+    const after = await tx.alertChannel.update({ where: { id }, data: { name, kinds: given.kinds } });
+    note(changes({ name: nameOf(before), kinds: before.kinds }, { name: nameOf(after), kinds: after.kinds }));
+    return (await readChannels({ id }, tx))[0]!;
+  });
 }
 
 export function revealChannelSecret(tenant: Tenant, id: string): Promise<{ secret: string }> {
@@ -125,15 +115,18 @@ export function revealChannelSecret(tenant: Tenant, id: string): Promise<{ secre
   }));
 }
 
-export async function testChannel(tenant: Tenant, id: string): Promise<void> {
+/** A test mail to the very user who asks for it is in the `locale` of their screen. */
+export async function testChannel(tenant: Tenant, id: string, locale?: string): Promise<void> {
   authorize(tenant, 'alert.testChannel');
-  if (!(await takeAllowance(`alert test ${tenant.workspaceId}`, TESTS)).isAllowed)
+  const { workspaceId, actor } = tenant;
+  if (!(await takeAllowance(`alert test ${workspaceId}`, TESTS)).isAllowed)
     throw new RequestError(429, 'too_many_tests', { limit: TESTS.limit });
-  await withChannel(tenant, 'testChannel', id, async ({ workspaceId, label }, tx) => {
+  await withChannel(tenant, 'testChannel', id, async (row, tx) => {
     await refuseIfSuspended(tenant, tx);
-    await raiseAlert({ workspaceId, kind: 'test', subjectId: id, subjectName: label, count: 0 }, tx, {
+    const isOwn = actor.type === 'user' && actor.id === row.userId;
+    await raiseAlert({ workspaceId, kind: 'test', subjectId: id, subjectName: nameOf(row), count: 0 }, tx, {
       isOver: true,
-      to: [{ channelId: id }],
+      to: [{ channelId: id, locale: isOwn ? locale : undefined }],
     });
   });
   requestJobs();

@@ -1,12 +1,13 @@
+import { newMessage } from '../outbox/outbox-table';
 import type { Database, Row } from '../platform/db/database';
 import { newId } from '../platform/ids';
 import { isMailConfigured } from '../platform/mail';
+import { queueOf, type Recipient } from './recipients';
 
 export type NewAlert = Pick<Row.Alert, 'workspaceId' | 'kind' | 'subjectId' | 'subjectName' | 'count'> & {
   from?: Date;
   to?: Date;
 };
-type Recipient = { channelId: string } | { userId: string };
 
 async function recipientsOf({ workspaceId, kind }: NewAlert, tx: Database): Promise<Recipient[]> {
   const channels = await tx.alertChannel.findMany({ where: { workspaceId, kinds: { has: kind } } });
@@ -29,8 +30,8 @@ export async function raiseAlert(
   const id = newId('alr');
   const data = { ...alert, id, createdAt: now, lastSeenAt: now, resolvedAt: isOver ? now : null };
   if ((await tx.alert.createMany({ data, skipDuplicates: true })).count === 0) return;
-  const recipients = to ?? (await recipientsOf(alert, tx));
-  await tx.alertMessage.createMany({
-    data: recipients.map((recipient) => ({ ...recipient, id: newId('msg'), alertId: id, dueAt: now })),
-  });
+  for (const recipient of to ?? (await recipientsOf(alert, tx))) {
+    const message = await newMessage('alert_messages', queueOf(alert.workspaceId, recipient), tx);
+    await tx.alertMessage.createMany({ data: { ...recipient, ...message, alertId: id } });
+  }
 }

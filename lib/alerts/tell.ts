@@ -3,17 +3,19 @@ import { httpRequest, httpTarget } from '../destinations/http/request';
 import { splitCredentials } from '../egress/basic-auth';
 import { translatorFor } from '../i18n/translator';
 import { db, type Row } from '../platform/db/database';
-import { DAY } from '../platform/duration';
+import { DAY, MINUTE } from '../platform/duration';
 import { decrypt } from '../platform/crypto/encryption';
-import { isMailConfigured, sendMail } from '../platform/mail';
-import { takeAllowance } from '../platform/db/rate-limit';
-import { settings } from '../platform/settings';
+import { sendMail } from '../platform/mail';
+import { returnAllowance, takeAllowance } from '../platform/db/rate-limit';
 import { standardHeaders } from '../providers/standard-signature';
 import type { Outcome } from '../queue/outcome';
+import { workspaceUrl } from '../tenancy/workspace';
 import { textValuesOf, toAlert, type Alert } from './alert';
 
 /** Anyone can sign up with a stranger's address. An owner who never confirmed theirs must still hear of an outage. */
 const WHILE_UNCONFIRMED = { limit: 10, windowMs: DAY };
+/** A message that is older than this says so, or it would be read as news. */
+const LATE = 5 * MINUTE;
 
 export type Message = Row.AlertMessage & {
   alert: Row.Alert & { workspace: Row.Workspace };
@@ -25,7 +27,9 @@ export type Result = Pick<Outcome, 'error' | 'isFinal' | 'retryAt'> & Partial<Pi
 function wording(alert: Alert, locale: string): { title: string; text: string } {
   const t = translatorFor(locale);
   const values = textValuesOf(alert);
-  return { title: t(`alerts.title.${alert.kind}`, values), text: t(`alerts.text.${alert.kind}`, values) };
+  const minutes = Math.floor((Date.now() - alert.createdAt.getTime()) / MINUTE);
+  const delay = minutes * MINUTE >= LATE ? `\n${t('alerts.late', { minutes })}` : '';
+  return { title: t(`alerts.title.${alert.kind}`, values), text: t(`alerts.text.${alert.kind}`, values) + delay };
 }
 
 /** In Slack's text these three begin links and mentions. */
@@ -47,7 +51,7 @@ function byWebhook(channel: Row.AlertChannel, alert: Alert): Promise<Result> {
   return httpDestination.send(httpRequest({ headers, ownHeaders: signature, body, secrets: () => [] }, target));
 }
 
-async function byMail({ channel, userId, alert: { workspace } }: Message, alert: Alert): Promise<Result> {
+async function byMail({ channel, userId, locale, alert: { workspace } }: Message, alert: Alert): Promise<Result> {
   const user = await db().user.findFirst({
     where: {
       ...(channel ? { email: decrypt(channel.address, channel.id) } : { id: userId! }),
@@ -55,15 +59,20 @@ async function byMail({ channel, userId, alert: { workspace } }: Message, alert:
     },
   });
   if (!user) return { error: 'not_member', isFinal: true };
-  if (!isMailConfigured()) return { error: 'mail' };
-  if (!user.verifiedAt && !(await takeAllowance(`alert mail ${user.email}`, WHILE_UNCONFIRMED)).isAllowed)
-    return { error: 'unconfirmed' };
-  const { title, text } = wording(alert, user.locale);
-  const footer = translatorFor(user.locale)('alerts.mailFooter', {
+  const language = locale ?? user.locale;
+  const { title, text } = wording(alert, language);
+  const footer = translatorFor(language)('alerts.mailFooter', {
     workspace: workspace.name,
-    url: `${settings().RELEVO_URL}/alerts`,
+    url: workspaceUrl(workspace.id, '/alerts'),
   });
-  await sendMail({ to: user.email, subject: title, text: `${text}\n\n${alert.url}\n\n${footer}\n` });
+  const allowance = user.verifiedAt ? undefined : `alert mail ${user.email}`;
+  if (allowance && !(await takeAllowance(allowance, WHILE_UNCONFIRMED)).isAllowed) return { error: 'unconfirmed' };
+  try {
+    await sendMail({ to: user.email, subject: title, text: `${text}\n\n${alert.url}\n\n${footer}\n` });
+  } catch (error) {
+    if (allowance) await returnAllowance(allowance);
+    throw error;
+  }
   return { error: null };
 }
 

@@ -1,6 +1,5 @@
 import { createTransport } from 'nodemailer';
 import { SECOND } from './duration';
-import { log } from './log';
 import { isLoopbackUrl } from './http/loopback';
 import { settings } from './settings';
 
@@ -26,7 +25,7 @@ function withDefaults(smtpUrl: string): string {
   return url.href;
 }
 
-/** Resolves once the server has accepted the mail, and rejects if it has not. Ask `isMailConfigured` first. */
+/** Resolves once the server has accepted the mail, and rejects if it has not. Call it only from a queue. */
 export async function sendMail({ to, subject, text }: Mail): Promise<void> {
   const { SMTP_URL, MAIL_FROM } = settings();
   if (!SMTP_URL) throw new Error('Mail is not configured.');
@@ -41,10 +40,26 @@ export async function sendMail({ to, subject, text }: Mail): Promise<void> {
   });
 }
 
-/** Returns whether the server took it. If not, `facts` say in the log which mail it was. */
-export function trySendingMail(mail: Mail, facts: { purpose: string; userId?: string }): Promise<boolean> {
-  return sendMail(mail).then(
-    () => true,
-    (error: unknown) => (log().error({ error, ...facts }, 'A mail could not be sent'), false),
-  );
+export const MAIL_CAUSES = ['mail', 'mail_connection', 'mail_tls', 'mail_login', 'mail_recipient'] as const;
+type MailCause = (typeof MAIL_CAUSES)[number];
+
+/** `isPermanent` if the server refused this address or this mail for good. Any other failure is the operator's to fix. */
+export type MailFailure = { error: MailCause; statusCode?: number; isPermanent: boolean };
+
+/** nodemailer's additions to an error. `command` is the step of the dialogue that failed. */
+type SmtpError = Error & { code?: string; command?: string; responseCode?: number };
+
+function causeOf({ code, command, message }: SmtpError): MailCause {
+  if (code === 'EAUTH') return 'mail_login';
+  // A failed handshake comes as an error of the socket, whose own code nodemailer overwrites.
+  if (code === 'ETLS' || (code === 'ESOCKET' && /certificate|ssl|tls/i.test(message))) return 'mail_tls';
+  if (command === 'RCPT TO') return 'mail_recipient';
+  return command === 'CONN' ? 'mail_connection' : 'mail';
+}
+
+/** What users may know of an error of `sendMail`. The server's own words can name the operator's hosts and accounts. */
+export function mailFailureOf(thrown: unknown): MailFailure {
+  const { command, responseCode = 0 } = thrown as SmtpError;
+  const isPermanent = responseCode >= 500 && (command === 'RCPT TO' || command === 'DATA');
+  return { error: causeOf(thrown as SmtpError), statusCode: responseCode || undefined, isPermanent };
 }

@@ -7,6 +7,7 @@ import { pauseFailingEndpoints } from '../endpoints/pause-endpoint';
 import { sealOldUrls } from '../endpoints/sealed-url';
 import { backfillSearch } from '../logs/backfill-search';
 import { scrubOldAnswers } from '../logs/old-answers';
+import { sendMails } from '../outbox/send-mails';
 import { HOUR, MINUTE, SECOND } from '../platform/duration';
 import { log } from '../platform/log';
 import { settings } from '../platform/settings';
@@ -24,9 +25,12 @@ import { mergeOldMinutes } from '../stats/merge-old-minutes';
 /**
  * Background work other than attempts. `run` does one small step, and returns true if there may be more. Several
  * instances may run it at once. One that is `onRequest` also runs when `requestJobs` is called. One that
- * `isSlow` waits on other people's servers, so it has a loop of its own.
+ * waits on other people's servers has a `loop` of its own, so that it holds up no other.
  */
-type BackgroundJob = { run: () => Promise<boolean | void>; everyMs: number; onRequest?: true; isSlow?: true };
+type BackgroundJob = { run: () => Promise<boolean | void>; everyMs: number; onRequest?: true; loop?: Loop };
+
+export const LOOPS = ['main', 'alerts', 'mail'] as const;
+type Loop = (typeof LOOPS)[number];
 
 const jobs = (): Record<string, BackgroundJob> => ({
   clockSetBack: { run: rewindAfterClockChange, everyMs: 2 * SECOND },
@@ -54,8 +58,9 @@ const jobs = (): Record<string, BackgroundJob> => ({
     run: sendAlerts,
     everyMs: Math.min(5 * SECOND, settings().RELEVO_ALERT_DELAY),
     onRequest: true,
-    isSlow: true,
+    loop: 'alerts',
   },
+  mail: { run: sendMails, everyMs: 2 * SECOND, onRequest: true, loop: 'mail' },
   oldAlerts: { run: expireAlerts, everyMs: HOUR },
   oldIdempotentCalls: { run: expireIdempotentCalls, everyMs: MINUTE },
 });
@@ -68,17 +73,17 @@ function isDue(name: string, everyMs: number): boolean {
   return !last || Math.max(Math.abs(Date.now() - last.wall), performance.now() - last.monotonic) >= everyMs;
 }
 
-/** One step of each job whose time has come. Returns whether any has more. `slow` picks one kind of them. */
+/** One step of each job whose time has come. Returns whether any has more. `only` picks those of one loop. */
 export async function runBackgroundJobs({
   isRequested,
-  slow,
+  only,
 }: {
   isRequested: boolean;
-  slow?: boolean;
+  only?: Loop;
 }): Promise<boolean> {
   let anyHasMore = false;
-  for (const [name, { run, everyMs, onRequest, isSlow = false }] of Object.entries(jobs())) {
-    if (slow !== undefined && slow !== isSlow) continue;
+  for (const [name, { run, everyMs, onRequest, loop = 'main' }] of Object.entries(jobs())) {
+    if (only && only !== loop) continue;
     if (!isDue(name, everyMs) && !(isRequested && onRequest)) continue;
     const hasMore = await run().catch((error: unknown) => log().error({ error, job: name }, 'A background job failed'));
     if (hasMore) finishedAt.delete(name);

@@ -1,13 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { runBackgroundJobs } from './background-jobs';
+import { LOOPS, runBackgroundJobs } from './background-jobs';
 
 const IDLE_MS = 500;
 /** Between steps of a long job, so that it leaves the database to live traffic. */
 const PAUSE_MS = 10;
 
-/** Runs the background jobs in a process that stays up: the slow ones in one loop, and the rest in another. */
+/** Runs the background jobs in a process that stays up: each slow one in its own loop, and the rest in another. */
 export class JobLoop {
-  private readonly loops = [false, true].map((slow) => ({ slow, isRequested: false, rest: new AbortController() }));
+  private readonly loops = LOOPS.map((only) => ({ only, isRequested: false, rest: new AbortController() }));
   private running: Promise<unknown> | undefined;
   private isStopped = false;
 
@@ -30,10 +30,10 @@ export class JobLoop {
 
   private async run(loop: JobLoop['loops'][number]): Promise<void> {
     while (!this.isStopped) {
-      const { isRequested, slow } = loop;
+      const { isRequested, only } = loop;
       loop.isRequested = false;
       loop.rest = new AbortController();
-      const hasMore = await runBackgroundJobs({ isRequested, slow });
+      const hasMore = await runBackgroundJobs({ isRequested, only });
       await sleep(PAUSE_MS);
       if (!hasMore) await sleep(IDLE_MS, undefined, loop.rest).catch(() => undefined);
     }

@@ -7,18 +7,25 @@ import { asUser, lockWorkspace, type User } from './memberships';
 import { refuseIfOnHold } from './on-hold';
 import type { Role } from './roles';
 
-export type OpenInvitation = Invitation & { workspaceId: string; workspaceName: string; inviter: string };
+/** `isFromMail` if the token is the one that only the mail carried. */
+export type OpenInvitation = Invitation & {
+  workspaceId: string;
+  workspaceName: string;
+  inviter: string;
+  isFromMail: boolean;
+};
 
 /** Undefined alike for one that is unknown, used, revoked or expired. */
 export async function findInvitation(token: string): Promise<OpenInvitation | undefined> {
+  const hash = hashOfToken(token);
   const row = await db().invitation.findFirst({
-    where: { hash: hashOfToken(token), expiresAt: { gt: new Date() } },
+    where: { OR: [{ hash }, { mailedHash: hash }], expiresAt: { gt: new Date() } },
     include: { inviter: { include: { user: { select: { email: true } }, workspace: { select: { name: true } } } } },
   });
   if (!row) return undefined;
   const { id, email, role, expiresAt, workspaceId, inviter } = row;
   const names = { workspaceName: inviter.workspace.name, inviter: inviter.user.email };
-  return { id, email, role: role as Role, expiresAt, workspaceId, ...names };
+  return { id, email, role: role as Role, expiresAt, workspaceId, ...names, isFromMail: row.mailedHash === hash };
 }
 
 /** The invitation, if the holder of this address may use it. */
@@ -36,7 +43,7 @@ export async function acceptInvitation(
   token: string,
   insertUser?: (tx: Database) => Promise<void>,
 ): Promise<{ workspaceId: string }> {
-  const { id, workspaceId, role } = await invitationFor(user.email, token);
+  const { id, workspaceId, role, isFromMail } = await invitationFor(user.email, token);
   const tenant = asUser(user, workspaceId, role);
   await audited(tenant, 'member.join', user.userId, async (tx, note) => {
     await lockWorkspace(tenant, tx);
@@ -49,6 +56,9 @@ export async function acceptInvitation(
       throw new RequestError(409, 'already_member', { email: user.email });
     // Or a second one would let them back in after a removal.
     await tx.invitation.deleteMany({ where: { workspaceId, email: user.email } });
+    await tx.removalNotice.deleteMany({ where: { workspaceId, userId: user.userId } });
+    if (isFromMail)
+      await tx.user.updateMany({ where: { id: user.userId, verifiedAt: null }, data: { verifiedAt: new Date() } });
     note({ name: user.email, role });
   });
   return { workspaceId };

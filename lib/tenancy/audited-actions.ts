@@ -56,13 +56,15 @@ export const AUDITED_ACTIONS = {
   'workspace.delete': 'owner',
 
   'key.create': 'member',
-  'key.revoke': 'member',
+  // Another member's key needs an owner.
+  'key.revoke': 'viewer',
 
   'alert.addChannel': 'member',
   'alert.updateChannel': 'member',
   'alert.revealSecret': 'member',
   'alert.testChannel': 'member',
   'alert.deleteChannel': 'member',
+  // It also needs an owner, or an owner's key.
   'alert.setOwnerMail': 'member',
   'alert.setSilence': 'member',
 } as const satisfies Record<string, Role>;

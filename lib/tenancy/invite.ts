@@ -1,11 +1,13 @@
 import { z } from 'zod';
 import { translatorFor } from '../i18n/translator';
-import { db } from '../platform/db/database';
+import { queueMail } from '../outbox/queue-mail';
+import { sendingStateOf, type SendingState } from '../outbox/sending-state';
+import { db, type Database } from '../platform/db/database';
 import { DAY, HOUR } from '../platform/duration';
 import { found, RequestError } from '../platform/errors';
 import { hashOfToken, newId, newToken } from '../platform/ids';
 import { emailSchema, oneOf, parseInput } from '../platform/input';
-import { isMailConfigured, trySendingMail } from '../platform/mail';
+import { isMailConfigured } from '../platform/mail';
 import { takeAllowance } from '../platform/db/rate-limit';
 import { settings } from '../platform/settings';
 import { authorize } from './audited';
@@ -25,26 +27,40 @@ export const inviteInput = z.strictObject({ email: emailSchema.optional(), role:
 
 export type Invitation = { id: string; email: string | null; role: Role; expiresAt: Date };
 
-/** Returns whether the mail server took it. */
-async function mailInvitation(tenant: Tenant, to: string, link: string): Promise<boolean> {
-  const inviter = await db().user.findUniqueOrThrow({ where: { id: actingUserId(tenant) } });
-  if (!(await takeAllowance(`invite:${inviter.id}`, MAILS)).isAllowed) return false;
-  const t = translatorFor(((await db().user.findUnique({ where: { email: to } })) ?? inviter).locale);
-  const values = { inviter: inviter.email, workspace: (await getWorkspace(tenant)).name, link, days: INVITATION_DAYS };
-  const mail = { to, subject: t('teams.mail.subject', values), text: t('teams.mail.text', values) };
-  return trySendingMail(mail, { purpose: 'invitation' });
+const linkOf = (token: string): string => `${settings().RELEVO_URL}/invitations/${token}`;
+
+/** The mail has a token of its own. Using it confirms the address, which the inviter must not be able to do. */
+async function mailInvitation(
+  tenant: Tenant,
+  { id, email, locale }: { id: string; email: string; locale?: string },
+  tx: Database,
+): Promise<void> {
+  const token = newToken();
+  await tx.invitation.update({ where: { id }, data: { mailedHash: hashOfToken(token) } });
+  const inviter = await tx.user.findUniqueOrThrow({ where: { id: actingUserId(tenant) } });
+  const t = translatorFor((await tx.user.findUnique({ where: { email } }))?.locale ?? locale ?? inviter.locale);
+  const { name } = await getWorkspace(tenant, tx);
+  const values = { inviter: inviter.email, workspace: name, link: linkOf(token), days: INVITATION_DAYS };
+  const mail = { to: email, subject: t('teams.mail.subject', values), text: t('teams.mail.text', values) };
+  await queueMail(mail, { purpose: 'invitation', invitationId: id }, tx);
 }
 
-/** The link is returned this once; only its hash is stored. It replaces an earlier one for the same address. */
+/**
+ * The link is returned this once; only its hash is stored. It replaces an earlier one for the same address. `locale` is
+ * that of the inviter's screen.
+ */
 export async function invite(
   tenant: Tenant,
   input: z.input<typeof inviteInput>,
-): Promise<{ link: string; isMailed: boolean }> {
+  locale?: string,
+): Promise<{ link: string; isMailQueued: boolean }> {
   authorize(tenant, 'invitation.create');
   const { email, role } = parseInput(inviteInput, input);
   const { workspaceId } = tenant;
   const id = newId('inv');
   const token = newToken();
+  const isMailQueued =
+    !!email && isMailConfigured() && (await takeAllowance(`invite:${actingUserId(tenant)}`, MAILS)).isAllowed;
 
   await changeTeam(tenant, 'invitation.create', id, async (tx, note) => {
     await refuseIfSuspended(tenant, tx);
@@ -61,20 +77,23 @@ export async function invite(
     await tx.invitation.create({
       data: { id, workspaceId, inviterId: actingUserId(tenant), email, role, hash: hashOfToken(token), expiresAt },
     });
+    if (isMailQueued) await mailInvitation(tenant, { id, email, locale }, tx);
   });
-  const link = `${settings().RELEVO_URL}/invitations/${token}`;
-  return { link, isMailed: !!email && isMailConfigured() && (await mailInvitation(tenant, email, link)) };
+  return { link: linkOf(token), isMailQueued };
 }
 
 /** Those that can still be used. Only owners see any. */
-export async function listInvitations(tenant: Tenant): Promise<Invitation[]> {
+export async function listInvitations(tenant: Tenant): Promise<(Invitation & SendingState)[]> {
   if (!hasRole(tenant, 'owner')) return [];
   const rows = await db().invitation.findMany({
     where: { workspaceId: tenant.workspaceId, expiresAt: { gt: new Date() } },
-    select: { id: true, email: true, role: true, expiresAt: true },
+    include: { mail: { select: { dueAt: true } } },
     orderBy: { id: 'desc' },
   });
-  return rows as Invitation[];
+  return rows.map(({ id, email, role, expiresAt, mail, ...last }) => ({
+    ...{ id, email, role: role as Role, expiresAt },
+    ...sendingStateOf(last, mail ? { _count: 1, _min: mail } : undefined),
+  }));
 }
 
 export function revokeInvitation(tenant: Tenant, id: string): Promise<void> {

@@ -1,9 +1,12 @@
 import { z } from 'zod';
-import { db, type Database } from '../platform/db/database';
+import { db, type Database, type Row } from '../platform/db/database';
 import { found, RequestError } from '../platform/errors';
 import { oneOf, parseInput } from '../platform/input';
 import { pageInput, toPage, type Page } from '../platform/paging';
+import { belongingsOf } from './belongings';
+import { changes } from './changes';
 import { actingUserId, changeTeam } from './memberships';
+import { tellOfRemoval } from './removal-notices';
 import { ROLES, type Role } from './roles';
 import type { Tenant } from './tenant';
 
@@ -37,9 +40,12 @@ export async function listMembers(
   );
 }
 
-async function emailOfMember({ workspaceId }: Tenant, userId: string, tx: Database): Promise<string> {
-  return found(await tx.membership.findFirst({ where: { workspaceId, userId }, include: withEmail }), 'other').user
-    .email;
+async function findMember(
+  { workspaceId }: Tenant,
+  userId: string,
+  tx: Database,
+): Promise<Row.Membership & { user: Row.User }> {
+  return found(await tx.membership.findFirst({ where: { workspaceId, userId }, include: { user: true } }), 'other');
 }
 
 async function requireAnOwner({ workspaceId }: Tenant, tx: Database): Promise<void> {
@@ -55,7 +61,8 @@ export async function changeRole(
   const { workspaceId } = tenant;
   await changeTeam(tenant, 'member.changeRole', userId, async (tx, note) => {
     const { role } = parseInput(changeRoleInput, input);
-    note({ name: await emailOfMember(tenant, userId, tx), role });
+    const before = await findMember(tenant, userId, tx);
+    note({ name: before.user.email, role, ...changes(before, { role }) });
     await tx.membership.updateMany({ where: { workspaceId, userId }, data: { role } });
     // Or they could invite themselves back to the role they lost.
     if (role !== 'owner') await tx.invitation.deleteMany({ where: { workspaceId, inviterId: userId } });
@@ -63,12 +70,16 @@ export async function changeRole(
   });
 }
 
-/** Their API keys and open invitations go too, by their foreign keys. */
+/** Their API keys, alert channels and open invitations go too, by their foreign keys. */
 function endMembership(tenant: Tenant, action: 'member.remove' | 'member.leave', userId: string): Promise<void> {
   return changeTeam(tenant, action, userId, async (tx, note) => {
-    note({ name: await emailOfMember(tenant, userId, tx) });
+    const { user, role } = await findMember(tenant, userId, tx);
+    note({ name: user.email, role });
+    for (const [kind, names] of Object.entries((await belongingsOf(tenant, userId, tx))[userId]!))
+      if (names.length > 0) note({ [kind]: names.join(', ') });
     await tx.membership.deleteMany({ where: { workspaceId: tenant.workspaceId, userId } });
     await requireAnOwner(tenant, tx);
+    await tellOfRemoval(tenant, 'removed', [user], tx);
   });
 }
 

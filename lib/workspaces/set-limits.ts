@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { parseInput } from '../platform/input';
 import { audited } from '../tenancy/audited';
+import { changes } from '../tenancy/changes';
 import type { Tenant } from '../tenancy/tenant';
 import { getWorkspace } from '../tenancy/workspace';
 
@@ -15,7 +16,12 @@ export async function setLimits(tenant: Tenant, input: z.input<typeof limitsInpu
   const data = parseInput(limitsInput, input);
   await audited(tenant, 'workspace.setLimits', tenant.workspaceId, async (tx, note) => {
     note({ name: (await getWorkspace(tenant, tx)).name });
-    for (const [name, limit] of Object.entries(data)) if (limit !== undefined) note({ [name]: limit ?? 'default' });
+    const before = await tx.workspace.findUniqueOrThrow({ where: { id: tenant.workspaceId } });
+    for (const name of limitsInput.keyof().options) {
+      if (data[name] === undefined) continue;
+      const after = { [name]: data[name] ?? 'default' };
+      note({ ...after, ...changes({ [name]: before[name] === null ? 'default' : Number(before[name]) }, after) });
+    }
     await tx.workspace.update({ where: { id: tenant.workspaceId }, data });
   });
 }

@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { translatorFor } from '../i18n/translator';
-import { db, type Database } from '../platform/db/database';
+import { queueMail } from '../outbox/queue-mail';
+import type { Database } from '../platform/db/database';
 import { lineOfText, parseInput } from '../platform/input';
-import { isMailConfigured, trySendingMail } from '../platform/mail';
+import { isMailConfigured } from '../platform/mail';
 import { audited } from '../tenancy/audited';
 import { lockWorkspace } from '../tenancy/memberships';
 import type { Tenant } from '../tenancy/tenant';
@@ -10,22 +11,22 @@ import { getWorkspace } from '../tenancy/workspace';
 
 export const suspendInput = z.strictObject({ reason: lineOfText(500).optional() });
 
-/** The owners whom no mail reached. They still see the dashboard's notice. */
+/** The owners who get no mail, since none is set up. They still see the dashboard's notice. */
 type Outcome = { notMailed: string[] };
 
-async function tellOwners(tenant: Tenant, news: 'suspended' | 'resumed'): Promise<Outcome> {
-  const { name, suspensionReason } = await getWorkspace(tenant);
-  const owners = await db().user.findMany({
+async function tellOwners(tenant: Tenant, news: 'suspended' | 'resumed', tx: Database): Promise<Outcome> {
+  const { name, suspensionReason } = await getWorkspace(tenant, tx);
+  const owners = await tx.user.findMany({
     where: { memberships: { some: { workspaceId: tenant.workspaceId, role: 'owner' } } },
   });
-  const notMailed = [];
-  for (const { email, locale } of owners) {
+  if (!isMailConfigured()) return { notMailed: owners.map(({ email }) => email) };
+  for (const { id, email, locale } of owners) {
     const t = translatorFor(locale);
     const text = [t(`teams.${news}.text`), suspensionReason].filter(Boolean).join('\n\n');
     const mail = { to: email, subject: t(`teams.${news}.title`, { name }), text };
-    if (!isMailConfigured() || !(await trySendingMail(mail, { purpose: news }))) notMailed.push(email);
+    await queueMail(mail, { purpose: news, userId: id }, tx);
   }
-  return { notMailed };
+  return { notMailed: [] };
 }
 
 async function readLocked(tenant: Tenant, tx: Database): ReturnType<typeof getWorkspace> {
@@ -37,7 +38,7 @@ async function readLocked(tenant: Tenant, tx: Database): ReturnType<typeof getWo
 export async function suspendWorkspace(tenant: Tenant, input: z.input<typeof suspendInput>): Promise<Outcome> {
   const { reason } = parseInput(suspendInput, input);
   const { workspaceId } = tenant;
-  await audited(tenant, 'workspace.suspend', workspaceId, async (tx, note) => {
+  return audited(tenant, 'workspace.suspend', workspaceId, async (tx, note) => {
     const { name, suspendedAt } = await readLocked(tenant, tx);
     const now = new Date();
     note({ name, ...(reason && { reason }) });
@@ -49,15 +50,15 @@ export async function suspendWorkspace(tenant: Tenant, input: z.input<typeof sus
       where: { workspaceId, deletedAt: null, pausedAt: null },
       data: { pausedAt: now, pauseReason: 'suspended' },
     });
+    return tellOwners(tenant, 'suspended', tx);
   });
-  return tellOwners(tenant, 'suspended');
 }
 
 /** What waited goes out. An endpoint that was paused for another reason stays so. */
 export async function resumeWorkspace(tenant: Tenant): Promise<Outcome> {
   const { workspaceId } = tenant;
   if (!(await getWorkspace(tenant)).suspendedAt) return { notMailed: [] };
-  await audited(tenant, 'workspace.resume', workspaceId, async (tx, note) => {
+  return audited(tenant, 'workspace.resume', workspaceId, async (tx, note) => {
     note({ name: (await readLocked(tenant, tx)).name });
     const where = { workspaceId, pauseReason: 'suspended' };
     await tx.workspace.update({ where: { id: workspaceId }, data: { suspendedAt: null, suspensionReason: null } });
@@ -67,6 +68,6 @@ export async function resumeWorkspace(tenant: Tenant): Promise<Outcome> {
       data: { failingSince: new Date() },
     });
     await tx.endpoint.updateMany({ where, data: { pausedAt: null, pauseReason: null } });
+    return tellOwners(tenant, 'resumed', tx);
   });
-  return tellOwners(tenant, 'resumed');
 }

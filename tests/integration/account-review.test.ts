@@ -7,6 +7,7 @@ import { pendingReview } from '@/lib/accounts/review/review-items';
 import { signUp } from '@/lib/accounts/sign-up';
 import { createChannel, listChannels, testChannel } from '@/lib/alerts/channels';
 import { sendAlerts } from '@/lib/alerts/send-alerts';
+import { sendMails } from '@/lib/outbox/send-mails';
 import { createEndpoint } from '@/lib/endpoints/create-endpoint';
 import { pauseEndpoint } from '@/lib/endpoints/pause-endpoint';
 import { getEndpoint } from '@/lib/endpoints/read-endpoints';
@@ -56,7 +57,8 @@ async function join(user, owner, role) {
 }
 
 async function reset({ email }, by = 'mail') {
-  if (by === 'mail') await requestReset({ email }, visitor()).then((send) => send());
+  if (by === 'mail') await requestReset({ email }, visitor()).then((queue) => queue());
+  while (await sendMails());
   const link = by === 'mail' ? smtp.mailsTo(email).at(-1).link : (await operatorResetLink({ email })).url;
   await resetPassword({ token: new URL(link).searchParams.get('token'), newPassword: 'the real owner’s' });
 }
@@ -108,7 +110,7 @@ test.each(['mail', 'operator'])(
     expect(await account.pauseReason()).toBe('review');
     expect((await receive(source)).status).toBe(200);
     expect((await itemsOf(user)).map(({ kind }) => kind).join()).toBe(
-      'key,key,invitation,member,channel,endpoint,source',
+      'key,key,invitation,channel,member,endpoint,source',
     );
 
     await finish(user, []);
@@ -145,8 +147,8 @@ test('ending everything leaves the owner alone in the workspace, and each ending
   });
   expect(entries.slice(-9).map(({ action }) => action)).toEqual([
     'member.beginReview',
-    ...['key.revoke', 'key.revoke', 'invitation.revoke', 'member.remove'],
-    ...['alert.deleteChannel', 'endpoint.delete', 'source.delete'],
+    ...['key.revoke', 'key.revoke', 'invitation.revoke', 'alert.deleteChannel'],
+    ...['member.remove', 'endpoint.delete', 'source.delete'],
     'member.finishReview',
   ]);
 });

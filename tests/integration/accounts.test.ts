@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { afterAll, describe, expect, onTestFinished, test, vi } from 'vitest';
-import { getAccount } from '@/lib/accounts/account';
+import { getAccount, getMailState } from '@/lib/accounts/account';
 import { changePassword } from '@/lib/accounts/change-password';
 import { deleteAccount } from '@/lib/accounts/delete-account';
 import { countAttempt } from '@/lib/accounts/limits';
@@ -12,6 +12,7 @@ import { signInWithPassword } from '@/lib/accounts/sign-in';
 import { connectIdentity, signInWithIdentity } from '@/lib/accounts/sign-in-with-identity';
 import { signUp } from '@/lib/accounts/sign-up';
 import { mailVerificationLink, verifyAddress } from '@/lib/accounts/verify-address';
+import { sendMails } from '@/lib/outbox/send-mails';
 import { db } from '@/lib/platform/db/database';
 import { DAY, HOUR, MINUTE } from '@/lib/platform/duration';
 import { settings } from '@/lib/platform/settings';
@@ -41,15 +42,22 @@ async function newUser(from = visitor(), email = newAddress()) {
   return { email, ...(await signUp({ email, password: PASSWORD }, from)) };
 }
 
+const askForReset = (email, from = visitor()) => requestReset({ email }, from).then((queue) => queue());
+
+async function sendAfter(time = 0) {
+  wait(time);
+  while (await sendMails());
+}
+
 async function mailedResetToken(email) {
-  await (
-    await requestReset({ email }, visitor())
-  )();
+  await askForReset(email);
+  await sendAfter();
   return tokenOf(smtp.mailsTo(email).at(-1).link);
 }
 
 async function mailedVerificationToken({ userId, email }) {
   await mailVerificationLink(userId);
+  await sendAfter();
   return tokenOf(smtp.mailsTo(email).at(-1).link);
 }
 
@@ -94,10 +102,15 @@ describe('resetting a password', () => {
     }
   });
 
-  test("the mail is in the user's language", async () => {
-    const { email } = await newUser(visitor({ locale: 'es-MX' }));
-    await mailedResetToken(email);
-    expect(smtp.mailsTo(email)).toMatchObject([{ subject: 'Restablece tu contraseña de Relevo' }]);
+  test('the mail is in the language of the screen on which it was asked for', async () => {
+    const { email, userId } = await newUser();
+    await askForReset(email, visitor({ locale: 'es-MX' }));
+    await mailVerificationLink(userId, 'es');
+    await sendAfter();
+    expect(smtp.mailsTo(email)).toMatchObject([
+      { subject: 'Restablece tu contraseña de Relevo' },
+      { subject: expect.stringMatching(/^Confirma/) },
+    ]);
   });
 
   test("the operator's link does not confirm the address", async () => {
@@ -118,11 +131,48 @@ describe('confirming an address', () => {
     expect(await getAccount(user.userId)).toMatchObject({ isVerified: true });
     expect(await outcome(verifyAddress(user.userId, token))).toBe('link_expired');
   });
+});
 
-  test('the user is told when the mail server refuses', async () => {
-    smtp.isRefusing = true;
-    onTestFinished(() => void (smtp.isRefusing = false));
-    expect(await outcome(mailVerificationLink((await newUser()).userId))).toBe('mail_not_sent');
+describe('while the mail server refuses', () => {
+  test('three requests for a reset bring one mail, whose link is unreadable until then and lasts its full hour', async () => {
+    const { email, userId } = await newUser();
+    smtp.refusing.add(email);
+    await mailVerificationLink(userId);
+    for (let count = 0; count < 3; count++) await askForReset(email).then(() => sendAfter());
+    for (let count = 0; count < 4; count++) await sendAfter(HOUR / 2).then(removeExpiredAccess);
+    expect(await getMailState(userId)).toMatchObject({ lastError: 'mail 451', waitingMessages: 2 });
+    const stored = JSON.stringify(await db().mail.findMany());
+
+    smtp.refusing.delete(email);
+    await sendAfter(5 * MINUTE);
+    expect(smtp.mailsTo(email).map(({ subject }) => subject.split(' ')[0])).toEqual(['Confirm', 'Reset']);
+    expect(await getMailState(userId)).toMatchObject({ lastError: null, waitingMessages: 0 });
+    const token = tokenOf(smtp.mailsTo(email)[1].link);
+    expect(stored).not.toContain(token);
+    wait(HOUR - 1);
+    expect(await accountToReset(token)).toBeDefined();
+    wait(1);
+    expect(await accountToReset(token)).toBeUndefined();
+  });
+
+  test('a link that a new password has ended is not sent', async () => {
+    const { email, sessionId } = await newUser();
+    await askForReset(email);
+    await changePassword(sessionId, { currentPassword: PASSWORD, newPassword });
+    await sendAfter();
+    expect(smtp.mailsTo(email)).toEqual([]);
+  });
+
+  test('an address that it does not know is given up after six attempts, and holds up no other', async () => {
+    const [{ email, userId }, other] = [await newUser(), await newUser()];
+    smtp.unknown.add(email);
+    await mailVerificationLink(userId);
+    await mailedVerificationToken(other);
+    const waiting = [];
+    while (waiting.length < 5)
+      waiting.push((await sendAfter(5 * MINUTE).then(() => getMailState(userId))).waitingMessages);
+    expect(waiting).toEqual([1, 1, 1, 1, 0]);
+    expect(await getMailState(userId)).toMatchObject({ lastError: 'mail_recipient 550', nextAttemptAt: null });
   });
 });
 

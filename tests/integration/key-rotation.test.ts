@@ -4,14 +4,20 @@ import { runRelevo } from '../support/command';
 import { forThisTest, receiverForTest } from '../support/fixtures';
 import { sendWebhook } from '../support/omnibuy';
 import { startRelevo } from '../support/relevo';
+import { startSmtpServer } from '../support/smtp-server';
 
 test('the encryption key is rotated under traffic, and cannot be dropped while a secret needs it', async () => {
-  const [relevo, receiver] = await Promise.all([forThisTest(startRelevo()), receiverForTest()]);
+  const smtp = await forThisTest(startSmtpServer());
+  const [relevo, receiver] = await Promise.all([forThisTest(startRelevo({ env: smtp.env })), receiverForTest()]);
   const api = await relevo.createAccount();
   const { source, endpoint } = await api.connect(receiver.url);
   await api.patch(`/endpoints/${endpoint.id}`, { headers: { 'x-shop-token': 'kept' } });
   await api.post(`/endpoints/${endpoint.id}/rotate-secret`, {});
   await api.post(`/sources/${source.id}/rotate-secret`, {});
+
+  smtp.isRefusing = true;
+  const other = await relevo.createAccount();
+  await runRelevo(['workspace', 'suspend', other.workspaceId], { env: relevo.env });
 
   const oldKey =
     relevo.env.RELEVO_ENCRYPTION_KEY ??
@@ -39,14 +45,22 @@ test('the encryption key is rotated under traffic, and cannot be dropped while a
     expect(await sendWebhook(source)).toMatchObject({ status: 200 });
     await receiver.received(++sent);
   }
-  // The account's first source, this source's two secrets, and the endpoint's two secrets, URL and headers.
-  expect(result).toMatchObject({ code: 0, stdout: '{"reencrypted":7}\n' });
+  // Each account's first source, this source's two secrets, the endpoint's two secrets, URL and headers, and the mail.
+  expect(result).toMatchObject({ code: 0, stdout: '{"reencrypted":9}\n' });
 
   await relevo.stop();
+  smtp.isRefusing = false;
   await relevo.start(keys(newKey));
   await sendWebhook(source);
   const { headers } = (await receiver.received(sent + 1)).at(-1);
   expect(headers['x-shop-token']).toBe('kept');
   expect(headers['webhook-signature'].split(' ')).toHaveLength(2);
+  // A newer mail has the one that waits tried at once.
+  await runRelevo(['workspace', 'resume', other.workspaceId], { env: relevo.env });
+  await smtp.mailTo(other.email, 2);
+  expect(smtp.mailsTo(other.email).map(({ subject }) => subject.split(' is ')[1])).toEqual([
+    'suspended',
+    'active again',
+  ]);
   expect(await reencrypt(keys(oldKey))).toMatchObject(refused('does not match'));
 });

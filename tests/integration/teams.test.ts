@@ -1,5 +1,6 @@
 import { afterAll, describe, expect, test } from 'vitest';
 import { db } from '@/lib/platform/db/database';
+import { listApiKeys } from '@/lib/tenancy/api-keys';
 import { audited } from '@/lib/tenancy/audited';
 import { changeRole, leaveWorkspace, listMembers, removeMember } from '@/lib/tenancy/members';
 import { asUser } from '@/lib/tenancy/memberships';
@@ -30,6 +31,7 @@ async function shop(name = 'Shop', others = []) {
 const accept = async ({ browser }, token) => (await browser.act('acceptInvitation', { token })).result;
 const signUp = async (token, email, browser = dashboardClient(context.relevo.url)) =>
   (await browser.act('signUpByInvitation', { token, email, password: PASSWORD })).result;
+const isConfirmed = async (email) => !!(await db().user.findUnique({ where: { email } })).verifiedAt;
 const NO_LONGER_VALID = /was used, was revoked or has expired/;
 
 test('with sign-up closed, the home page offers only to sign in', async () => {
@@ -41,7 +43,7 @@ test('with sign-up closed, the home page offers only to sign in', async () => {
 describe('an invitation', () => {
   test('by mail lets a newcomer in although sign-up is closed, and only at that address', async () => {
     const { act, roles } = await shop('Tienda <b>');
-    expect((await act('invite', { email: ' Nueva@Example.com ', role: 'Viewer' })).message).toBe('Invitation sent.');
+    expect((await act('invite', { email: ' Nueva@Example.com ', role: 'Viewer' })).message).toMatch(/mail is queued/);
     const { link, text } = await smtp.mailTo('nueva@example.com');
     expect(text).toContain('Tienda <b>');
     const [token, browser] = [link.split('/').at(-1), dashboardClient(context.relevo.url)];
@@ -52,6 +54,7 @@ describe('an invitation', () => {
     expect(await signUp(token, 'NUEVA@example.com', browser)).toMatchObject({ goTo: '/overview' });
     expect((await browser.visit('/settings')).text).toContain('Tienda &lt;b&gt;');
     expect(await roles()).toMatchObject({ 'nueva@example.com': 'viewer' });
+    expect(await isConfirmed('nueva@example.com')).toBe(true);
     expect((await browser.act('createWorkspace', { name: 'Mine' })).result.error).toMatch(/Sign-up is closed/);
   });
 
@@ -94,14 +97,73 @@ describe('an invitation', () => {
     await expectEnded(secret.split('/').at(-1));
   });
 
-  test('that the mail server refuses still gives its link', async () => {
-    const [{ act }, guest] = [await shop(), await context.newUser()];
-    smtp.isRefusing = true;
-    const { message, secret } = await act('invite', { email: guest.email, role: 'member' });
-    smtp.isRefusing = false;
-    expect(message).toMatch(/No mail was sent/);
-    expect((await accept(guest, secret.split('/').at(-1))).goTo).toBe('/overview');
+  test('that the mail server refuses shows why, and gives the inviter a link that confirms no address', async () => {
+    const [{ owner, act }, email] = [await shop(), 'refused@example.com'];
+    smtp.refusing.add(email);
+    const { secret } = await act('invite', { email, role: 'member' });
+    await expect.poll(async () => (await owner.browser.visit('/members')).text).toContain('did not take it (code 451)');
+    expect((await signUp(secret.split('/').at(-1), email)).goTo).toBe('/overview');
+    expect(await isConfirmed(email)).toBe(false);
+    expect(await db().mail.count({ where: { recipient: email, purpose: 'invitation' } })).toBe(0);
   });
+});
+
+test('a removal ends the channels that the member added or that mail them, and tells them until they dismiss it', async () => {
+  const [member, receiver] = [await context.newUser(), await receiverForTest()];
+  const { owner, workspaceId, act, api } = await shop('Old shop', [[member, 'member']]);
+  await context.newWorkspace('Other shop', member);
+  await (await context.apiOf(member, workspaceId)).post('/alert-channels', { address: receiver.url, name: 'Theirs' });
+  await api.post('/alert-channels', { address: member.email });
+  await api.post('/alert-channels', { address: `${receiver.url}/kept`, name: 'Kept' });
+
+  await act('removeMember', { id: member.userId });
+  expect(await api.all('/alert-channels')).toMatchObject([{ name: 'Kept', member: { email: owner.email } }]);
+  expect((await api.all('/audit-log'))[0].details).toEqual({
+    role: 'member',
+    keys: 'Tests',
+    channels: `Theirs, ${member.email}`,
+  });
+  const title = 'You were removed from the workspace Old shop';
+  expect(await smtp.mailTo(member.email)).toMatchObject({ subject: title, text: expect.stringContaining(owner.email) });
+
+  const { id } = await db().removalNotice.findFirst({ where: { userId: member.userId } });
+  await act('dismissRemovalNotice', { id });
+  expect((await member.browser.visit('/sources')).text).toContain(title);
+  await member.browser.act('dismissRemovalNotice', { id });
+  expect((await member.browser.visit('/sources')).text).not.toContain(title);
+});
+
+test("only an owner changes the owners' mail or revokes another's key, and the audit log has before and after", async () => {
+  const member = await context.newUser();
+  const { owner, workspaceId, act, api } = await shop('Shop', [[member, 'member']]);
+  const theirs = await context.apiOf(member, workspaceId);
+  const keyOf = ({ userId }) => db().apiKey.findFirst({ where: { workspaceId, userId } });
+  const asMember = async (action, fields) => (await member.browser.act(action, fields)).result;
+  const channel = await api.post('/alert-channels', { address: owner.email });
+  const refusals = [
+    await asMember('setOwnerMail'),
+    await asMember('deleteChannel', { id: channel.id }),
+    await asMember('revokeApiKey', { id: (await keyOf(owner)).id }),
+  ];
+  for (const { error } of refusals) expect(error).toMatch(/Only an owner/);
+  expect((await theirs.call('PATCH', '/alerts/settings', { ownerKinds: [] })).status).toBe(403);
+
+  await api.patch('/alerts/settings', { ownerKinds: ['limit_near'] });
+  await act('setOwnerMail');
+  await act('changeRole', { id: member.userId, role: 'viewer' });
+  expect(await listApiKeys({ workspaceId })).toMatchObject([
+    { email: member.email, access: 'read', isLimitedByRole: true },
+    { email: owner.email, access: 'full' },
+  ]);
+  await asMember('revokeApiKey', { id: (await keyOf(member)).id });
+  expect((await api.all('/audit-log')).slice(0, 3).map(({ details }) => details)).toEqual([
+    { access: 'read', member: member.email },
+    { roleBefore: 'member', role: 'viewer' },
+    { kindsBefore: 'limit_near', kinds: '' },
+  ]);
+  const { text } = await owner.browser.visit('/audit');
+  for (const change of ['Role: Member → Viewer', 'Alerts: all → “A limit is near”', 'Alerts: “A limit is near” → none'])
+    expect(text).toContain(change);
 });
 
 test('a demotion and a removal hold from the next request, for the member and for their API key', async () => {
@@ -164,12 +226,14 @@ test('a form from an old tab acts on its own workspace, and a link opens the wor
   expect((await owner.browser.visit(`/workspaces/${workspaceId}/open?next=//shop.example`)).path).toBe('/overview');
 });
 
-test('a workspace is deleted only by its name', async () => {
-  const { api, act } = await shop('Café Sol');
+test('a workspace is deleted only by its name, and its other members are told', async () => {
+  const member = await context.newUser();
+  const { api, act } = await shop('Café Sol', [[member, 'viewer']]);
   expect((await act('deleteWorkspace', { name: 'Café' })).error).toMatch(/not the name/);
   expect((await api.get('/workspace')).name).toBe('Café Sol');
   expect((await act('deleteWorkspace', { name: ' cafe\u0301 sol ' })).goTo).toBe('/workspaces');
   expect((await api.call('GET', '/workspace')).status).toBe(401);
+  expect((await member.browser.visit('/overview')).text).toContain('The workspace Café Sol was deleted');
 });
 
 describe('the audit log', () => {

@@ -5,6 +5,7 @@ import { ENCRYPTED_COLUMNS, ENCRYPTED_LISTS } from '@/lib/platform/crypto/encryp
 /** Where each file that calls `encrypt` puts the result. */
 const WRITERS = {
   'alerts/channels.ts': ['alert_channels.address', 'alert_channels.secret'],
+  'outbox/queue-mail.ts': ['mails.content'],
   'tenancy/idempotency.ts': ['idempotent_calls.answer'],
   'endpoints/auth.ts': ['endpoints.auth'],
   'endpoints/create-endpoint.ts': ['endpoints.secret'],

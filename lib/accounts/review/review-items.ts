@@ -5,8 +5,8 @@ import { asUser, type User } from '../../tenancy/memberships';
 import type { Role } from '../../tenancy/roles';
 import type { Tenant } from '../../tenancy/tenant';
 
-/** In the order in which they are ended: a member takes their keys and invitations along. `place` is the user's own. */
-export const ITEM_KINDS = ['key', 'invitation', 'member', 'channel', 'endpoint', 'source', 'place'] as const;
+/** In the order in which they are ended: a member takes their keys, invitations and channels along. `place` is the user's own. */
+export const ITEM_KINDS = ['key', 'invitation', 'channel', 'member', 'endpoint', 'source', 'place'] as const;
 export type ItemKind = (typeof ITEM_KINDS)[number];
 
 /** A way in or out of a workspace that whoever had the account before may have left. `ref` is unique over workspaces. */
@@ -45,7 +45,7 @@ async function connections(tenant: Tenant, tx: Database): Promise<Found[]> {
   const seenIds = new Set(seen.map(({ targetId }) => targetId));
   const sources = (await tx.source.findMany({ where: live })).filter(({ id }) => seenIds.has(id));
   return [
-    ...channels.map(({ id, label }): Found => ({ kind: 'channel', id, label })),
+    ...channels.map(({ id, label, name }): Found => ({ kind: 'channel', id, label, detail: name ?? undefined })),
     // The address comes first, because a name can say anything.
     ...endpoints.map((row): Found => {
       return { kind: 'endpoint', id: row.id, label: shownUrl(tenant, row), detail: row.name ?? undefined };

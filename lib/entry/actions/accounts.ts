@@ -1,5 +1,6 @@
 'use server';
 
+import { getLocale } from 'next-intl/server';
 import { after } from 'next/server';
 import { setMailLanguage } from '../../accounts/account';
 import { changePassword } from '../../accounts/change-password';
@@ -22,13 +23,17 @@ import type { Language } from '../../i18n/locale';
 import { found } from '../../platform/errors';
 import { log } from '../../platform/log';
 import { isMailConfigured } from '../../platform/mail';
+import { shared } from '../../platform/shared-state';
 import { membershipsOf, type User } from '../../tenancy/memberships';
 import { hasRole } from '../../tenancy/roles';
 import { listExposedSecrets } from '../../workspaces/exposed-secrets';
 import { publicAction } from './action';
 
-function mailAfterAnswer(send: () => Promise<void>): void {
-  after(() => send().catch((error: unknown) => log().error({ error }, 'A link could not be mailed')));
+function mailAfterAnswer(queue: () => Promise<void>): void {
+  after(async () => {
+    await queue().catch((error: unknown) => log().error({ error }, 'A mail could not be queued'));
+    await shared.scheduler?.flush?.();
+  });
 }
 
 async function welcome(admission: Admission): Promise<void> {
@@ -98,7 +103,7 @@ export const changePasswordAction = publicAction(async ({ text, t }) => {
 });
 
 export const mailVerificationLinkAction = publicAction(async ({ t }) => {
-  await mailVerificationLink((await currentSession()).userId);
+  await mailVerificationLink((await currentSession()).userId, await getLocale());
   return { message: t('verificationSent') };
 });
 

@@ -10,10 +10,12 @@ import { action } from './action';
 /** Changes the channel that the form names, or adds one. */
 export const saveChannelAction = action(async (tenant, { id, text, texts, t }) => {
   const kinds = texts('kinds') as AlertKind[];
-  if (text('id')) await updateChannel(tenant, id(), { kinds });
+  const name = text('name').trim() || null;
+  if (text('id')) await updateChannel(tenant, id(), { name, kinds });
   else
     await createChannel(tenant, {
       address: text('address'),
+      name,
       kinds,
       language: negotiateLocale(await getLocale()).language,
     });
@@ -21,7 +23,7 @@ export const saveChannelAction = action(async (tenant, { id, text, texts, t }) =
 });
 
 export const testChannelAction = action(async (tenant, { id, t }) => {
-  await testChannel(tenant, id());
+  await testChannel(tenant, id(), await getLocale());
   return { message: t('alertTested') };
 });
 

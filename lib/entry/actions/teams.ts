@@ -1,13 +1,16 @@
 'use server';
 
+import { getLocale } from 'next-intl/server';
 import { currentUser, openWorkspace } from '../session/current-viewer';
 import { HOME_PATH } from '../session/return-path';
 import { RequestError } from '../../platform/errors';
+import { requestJobs } from '../../queue/scheduler';
 import { deleteWorkspace } from '../../retention/delete-workspace';
 import { acceptInvitation } from '../../tenancy/accept-invitation';
 import { authorize } from '../../tenancy/audited';
 import { invite, revokeInvitation } from '../../tenancy/invite';
 import { changeRole, leaveWorkspace, removeMember } from '../../tenancy/members';
+import { dismissRemovalNotice } from '../../tenancy/removal-notices';
 import { getWorkspace, renameWorkspace } from '../../tenancy/workspace';
 import { createWorkspace } from '../../workspaces/create-workspace';
 import { action, publicAction } from './action';
@@ -44,12 +47,20 @@ export const changeRoleAction = action(async (tenant, { id, text, t }) => {
 
 export const removeMemberAction = action(async (tenant, { id, t }) => {
   await removeMember(tenant, id());
+  requestJobs();
   return { message: t('memberRemoved') };
 });
 
+export const dismissRemovalNoticeAction = publicAction(async ({ id, t }) => {
+  await dismissRemovalNotice((await currentUser()).userId, id());
+  return { message: t('noticeDismissed') };
+});
+
 export const inviteAction = action(async (tenant, { text, t }) => {
-  const { link, isMailed } = await invite(tenant, { email: text('email').trim() || undefined, role: text('role') });
-  return { message: t(isMailed ? 'invitationMailed' : 'invitationMade'), secret: link };
+  const input = { email: text('email').trim() || undefined, role: text('role') };
+  const { link, isMailQueued } = await invite(tenant, input, await getLocale());
+  requestJobs();
+  return { message: t(isMailQueued ? 'invitationQueued' : 'invitationMade'), secret: link };
 });
 
 export const revokeInvitationAction = action(async (tenant, { id, t }) => {

@@ -10,6 +10,7 @@ export const ENCRYPTED_COLUMNS = [
   'alert_channels.address',
   'alert_channels.secret',
   'idempotent_calls.answer',
+  'mails.content',
 ];
 
 /** The same for JSON lists whose items each have such a `secret`. */

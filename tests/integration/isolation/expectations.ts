@@ -37,6 +37,7 @@ export const PERSONAL = [
   'finishReview',
   'createWorkspace',
   'acceptInvitation',
+  'dismissRemovalNotice',
   'changePassword',
   'mailVerificationLink',
   'verifyAddress',
@@ -56,7 +57,13 @@ export const LEAST_ROLE = {
   removeMember: 'owner',
   invite: 'owner',
   revokeInvitation: 'owner',
+  // The key that is tried is the owner's.
+  revokeApiKey: 'owner',
+  setOwnerMail: 'owner',
 };
+
+/** Calls for which an owner's key counts as an owner. */
+export const OWNERS_KEYS = ['setOwnerMail'];
 
 /** Sent to every action, and to every API call whose schema has the field. */
 export const commonFields = ({ has, receiverUrl }) => ({

@@ -9,7 +9,7 @@ import { useDashboard } from '../../support/people';
 import { startReceiver } from '../../support/receiver';
 import { PASSWORD } from '../../support/relevo';
 import { everyRow } from '../../support/tables';
-import { LEAST_ROLE, PERSONAL, PUBLIC, READS } from './expectations';
+import { LEAST_ROLE, OWNERS_KEYS, PERSONAL, PUBLIC, READS } from './expectations';
 import { furnish } from './furnish';
 import { TARGETS } from './targets';
 
@@ -27,9 +27,12 @@ let outsider, neighbour;
 const isOpen = ({ name }) => PUBLIC.includes(name) || PERSONAL.includes(name);
 const isRead = (target) => target.isRead || READS.includes(target.name);
 const leastRole = (target) => (isRead(target) ? 'viewer' : (LEAST_ROLE[target.name] ?? 'member'));
-// An API key is at most a member.
+// But for OWNERS_KEYS, an API key is at most a member.
 const mayUse = (target, role) =>
-  hasRole({ role: target.isApi && role === 'owner' ? 'member' : role }, leastRole(target));
+  hasRole(
+    { role: target.isApi && role === 'owner' && !OWNERS_KEYS.includes(target.name) ? 'member' : role },
+    leastRole(target),
+  );
 const idsOf = ({ has }) => Object.values(has).map(({ id }) => id);
 const foundIn = (text, words) => words.filter((word) => text.includes(word));
 

@@ -14,13 +14,14 @@ import { Link } from '@/components/ui/link';
 import { Table, type Column } from '@/components/ui/table';
 import { ShownOnceForm } from '@/components/ui/shown-once-form';
 import { createApiKeyAction, revokeApiKeyAction } from '@/lib/entry/actions/api-keys';
-import { currentTenant } from '@/lib/entry/session/current-viewer';
+import { currentViewer } from '@/lib/entry/session/current-viewer';
 import { KEY_ACCESS, listApiKeys, type ApiKey } from '@/lib/tenancy/api-keys';
 
 export const generateMetadata = titleOf('keys');
 
 export default async function KeysPage(): Promise<ReactNode> {
-  const [t, keys] = await Promise.all([getTranslations('api.keys'), listApiKeys(await currentTenant())]);
+  const { tenant, userId } = await currentViewer();
+  const [t, keys] = await Promise.all([getTranslations('api.keys'), listApiKeys(tenant)]);
   const reference = (text: ReactNode): ReactNode => (
     <Link href="/docs/api" className="underline underline-offset-2">
       {text}
@@ -36,10 +37,23 @@ export default async function KeysPage(): Promise<ReactNode> {
         </>
       ),
     },
-    { header: t('access'), width: 'w-36', cell: ({ isReadOnly }) => <Badge>{t(isReadOnly ? 'read' : 'full')}</Badge> },
+    {
+      header: t('member'),
+      cell: ({ email }) => <span className="wrap-anywhere text-muted">{email ?? t('noMember')}</span>,
+    },
+    {
+      header: t('access'),
+      width: 'w-44',
+      cell: ({ access, isLimitedByRole }) => (
+        <>
+          <Badge>{t(access)}</Badge>
+          {isLimitedByRole && <span className="mt-1 block text-xs text-muted">{t('limited')}</span>}
+        </>
+      ),
+    },
     {
       header: t('lastUsed'),
-      width: 'w-44',
+      width: 'w-36',
       cell: ({ lastUsedAt }) => (
         <span className="text-muted">{lastUsedAt ? <Time date={lastUsedAt} show="distance" /> : t('neverUsed')}</span>
       ),
@@ -48,13 +62,14 @@ export default async function KeysPage(): Promise<ReactNode> {
       header: t('revoke'),
       width: 'w-32',
       isActions: true,
-      cell: ({ id, name }) => (
+      cell: ({ id, name, userId: holderId }) => (
         <FormDialog
           isDestructive
           label={t('revoke')}
           description={t('revokeText', { name })}
           action={revokeApiKeyAction}
           id={id}
+          needs={holderId === userId ? 'viewer' : 'owner'}
         />
       ),
     },

@@ -2,6 +2,7 @@ import { getTranslations } from 'next-intl/server';
 import type { ReactNode } from 'react';
 import { ExposedSecrets } from '@/components/accounts/exposed-secrets';
 import { Page, titleOf } from '@/components/shell/page';
+import { BelongingsList } from '@/components/teams/belongings-list';
 import { InviteCard, OpenInvitations } from '@/components/teams/invitations';
 import { RoleField, RoleLegend } from '@/components/teams/role-field';
 import { Badge } from '@/components/ui/badge';
@@ -11,6 +12,7 @@ import { Time } from '@/components/ui/format';
 import { Table } from '@/components/ui/table';
 import { changeRoleAction, removeMemberAction } from '@/lib/entry/actions/teams';
 import { currentViewer } from '@/lib/entry/session/current-viewer';
+import { belongingsOf } from '@/lib/tenancy/belongings';
 import { MOST_MEMBERS } from '@/lib/tenancy/invite';
 import { listMembers } from '@/lib/tenancy/members';
 
@@ -20,6 +22,7 @@ export default async function MembersPage(): Promise<ReactNode> {
   const [t, { tenant, userId }] = await Promise.all([getTranslations(), currentViewer()]);
   const { data: members } = await listMembers(tenant, { limit: MOST_MEMBERS });
   const isOwner = tenant.role === 'owner';
+  const belongings = isOwner ? await belongingsOf(tenant) : {};
   return (
     <Page section="members" description={t(`teams.members.${isOwner ? 'description' : 'askOwner'}`)}>
       <ExposedSecrets tenant={tenant} />
@@ -68,7 +71,9 @@ export default async function MembersPage(): Promise<ReactNode> {
                       description={t('teams.members.removeText', { email })}
                       action={removeMemberAction}
                       id={id}
-                    />
+                    >
+                      <BelongingsList belongings={belongings[id]} />
+                    </FormDialog>
                   )}
                 </div>
               ),

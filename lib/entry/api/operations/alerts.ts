@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import { alertSchema } from '../../../alerts/alert';
 import {
   alertSettingsSchema,
   getAlertSettings,
@@ -8,18 +7,16 @@ import {
   setOwnerMail,
   silenceInput,
 } from '../../../alerts/alert-settings';
+import { channelSchema, createChannelInput, updateChannelInput } from '../../../alerts/channel';
 import {
-  channelSchema,
   createChannel,
-  createChannelInput,
   deleteChannel,
   listChannels,
   revealChannelSecret,
   testChannel,
   updateChannel,
-  updateChannelInput,
 } from '../../../alerts/channels';
-import { listAlerts, listAlertsInput } from '../../../alerts/list-alerts';
+import { listAlerts, listAlertsInput, listedAlertSchema } from '../../../alerts/list-alerts';
 import { pageSchema } from '../../../platform/paging';
 import { operation, type Operation } from '../operation';
 
@@ -30,7 +27,7 @@ export const alertOperations: Operation[] = [
     method: 'GET',
     path: '/alerts',
     input: listAlertsInput,
-    output: pageSchema(alertSchema),
+    output: pageSchema(listedAlertSchema),
     run: ({ tenant, input }) => listAlerts(tenant, input),
   }),
   operation({
@@ -43,7 +40,7 @@ export const alertOperations: Operation[] = [
   }),
   operation({
     name: 'setOwnerMail',
-    summary: 'Choose which alerts owners get by mail',
+    summary: "Choose which alerts owners get by mail, with an owner's key",
     method: 'PATCH',
     path: '/alerts/settings',
     input: ownerMailInput,
@@ -79,7 +76,7 @@ export const alertOperations: Operation[] = [
   }),
   operation({
     name: 'updateChannel',
-    summary: 'Choose which alerts a channel gets',
+    summary: 'Rename a channel, or choose which alerts it gets',
     method: 'PATCH',
     path: '/alert-channels/:id',
     input: updateChannelInput,
