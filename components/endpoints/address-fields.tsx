@@ -4,13 +4,11 @@ import type { Endpoint } from '@/lib/endpoints/endpoint';
 import { TextField } from '../ui/field';
 
 /** The URL and the name. Without an endpoint, for a new one. */
-export function AddressFields({ endpoint }: { endpoint?: Endpoint }): ReactNode {
+export function AddressFields({ endpoint }: { endpoint?: Pick<Endpoint, 'url' | 'name'> }): ReactNode {
   const t = useTranslations();
   return (
     <div className="grid grid-cols-1 gap-5 md:grid-cols-[2fr_1fr]">
-      {/* Begun anew once it is saved, which takes a typed password off the screen. */}
       <TextField
-        key={JSON.stringify([endpoint?.url, endpoint?.auth])}
         name="url"
         inputMode="url"
         label={t('fields.label.url')}

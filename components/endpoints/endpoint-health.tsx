@@ -6,7 +6,7 @@ import type { Endpoint } from '@/lib/endpoints/endpoint';
 import { Badge } from '../ui/badge';
 
 export async function EndpointHealth({
-  endpoint: { id, pausedAt, failingSince },
+  endpoint: { id, sourceIds, pausedAt, failingSince },
 }: {
   endpoint: Endpoint;
 }): Promise<ReactNode> {
@@ -17,6 +17,7 @@ export async function EndpointHealth({
   ]);
   return (
     <span className="flex flex-wrap gap-1.5">
+      {sourceIds.length === 0 && <Badge tone="warning">{t('noSource')}</Badge>}
       {pausedAt && (
         <Badge tone="warning" icon={Pause}>
           {t('paused')}
@@ -25,7 +26,9 @@ export async function EndpointHealth({
       {failingSince && !pausedAt && <Badge tone="warning">{t('failing')}</Badge>}
       {failed > 0 && <Badge tone="danger">{t('failed', { count: failed })}</Badge>}
       {retrying > 0 && <Badge tone="warning">{t('retrying', { count: retrying })}</Badge>}
-      {!pausedAt && !failingSince && failed + retrying === 0 && <Badge icon={Check}>{t('active')}</Badge>}
+      {sourceIds.length > 0 && !pausedAt && !failingSince && failed + retrying === 0 && (
+        <Badge icon={Check}>{t('active')}</Badge>
+      )}
     </span>
   );
 }

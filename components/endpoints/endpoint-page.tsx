@@ -16,7 +16,7 @@ type EndpointPageProps = { endpoint: Endpoint; tab: (typeof TABS)[number]; child
 /** What every tab of an endpoint has. It is no layout, which would keep its old state from one tab to the next. */
 export function EndpointPage({ endpoint, tab, children }: EndpointPageProps): ReactNode {
   const t = useTranslations('endpoints');
-  const { id, name, url, pausedAt } = endpoint;
+  const { id, name, url, sourceIds, pausedAt } = endpoint;
   const tabs = TABS.map((other) => ({
     href: other === 'activity' ? `/endpoints/${id}` : `/endpoints/${id}/${other}`,
     label: t(`tabs.${other}`),
@@ -35,7 +35,7 @@ export function EndpointPage({ endpoint, tab, children }: EndpointPageProps): Re
               {t('pause')}
             </ActionButton>
           )}
-          <TestEventButton id={id} />
+          {sourceIds.length > 0 && <TestEventButton id={id} />}
         </>
       }
     >

@@ -14,10 +14,15 @@ export function EndpointRouting({ endpoint }: { endpoint: Endpoint }): ReactNode
   const rule = { eventTypes, conditions, orderingKey };
   return (
     <Card title={t('routing.title')} description={t('routing.text')}>
-      <Form action={routeEndpointAction} values={{ id }} className="grid grid-cols-1 gap-5">
+      <Form
+        action={routeEndpointAction}
+        values={{ id }}
+        stored={{ sourceIds, ...rule }}
+        className="grid grid-cols-1 gap-5"
+      >
         <SourcesField chosen={sourceIds} />
         <ClientMessages of="routing">
-          <RoutingFields key={JSON.stringify(rule)} {...rule} />
+          <RoutingFields {...rule} />
         </ClientMessages>
         <Submit className="justify-self-start">{t('fields.save')}</Submit>
       </Form>

@@ -1,13 +1,13 @@
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import { removeHeaderAction, setHeaderAction } from '@/lib/entry/actions/endpoints';
-import type { Endpoint } from '@/lib/endpoints/endpoint';
+import type { EndpointSettings } from '@/lib/entry/dashboard/stored-settings';
 import { Card } from '../ui/card';
 import { TextField } from '../ui/field';
 import { FormDialog } from '../ui/form-dialog';
 
 /** Only the names are here: a value is never sent back to the page. */
-export function HeadersCard({ endpoint: { id, headerSpellings } }: { endpoint: Endpoint }): ReactNode {
+export function HeadersCard({ endpoint: { id, headers } }: { endpoint: EndpointSettings }): ReactNode {
   const t = useTranslations('endpoints.headers');
   const value = <TextField name="value" label={t('value')} placeholder="Bearer …" />;
   return (
@@ -23,9 +23,9 @@ export function HeadersCard({ endpoint: { id, headerSpellings } }: { endpoint: E
         </FormDialog>
       }
     >
-      {headerSpellings.length > 0 && (
+      {headers.size > 0 && (
         <ul className="divide-y">
-          {headerSpellings.map((name) => (
+          {[...headers].map(([name, version]) => (
             <li key={name} className="flex flex-wrap items-center gap-2 px-4 py-2.5 sm:px-5">
               <code className="min-w-0 flex-1 basis-full sm:basis-48 text-code wrap-anywhere">
                 {name}: <span className="text-muted">••••••••</span>
@@ -35,6 +35,7 @@ export function HeadersCard({ endpoint: { id, headerSpellings } }: { endpoint: E
                 description={t('replaceText', { name })}
                 action={setHeaderAction}
                 id={id}
+                stored={{ value: version }}
               >
                 <input type="hidden" name="name" value={name} />
                 {value}

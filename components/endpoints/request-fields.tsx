@@ -1,17 +1,16 @@
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
-import type { Endpoint } from '@/lib/endpoints/endpoint';
+import type { EndpointSettings } from '@/lib/entry/dashboard/stored-settings';
 import { CheckboxesField, TextField } from '../ui/field';
 
 /** Basic authentication, `successStatuses` and `forwardPath`. Stored credentials are never sent back to the page. */
-export function RequestFields({ endpoint }: { endpoint: Endpoint }): ReactNode {
+export function RequestFields({ endpoint }: { endpoint: EndpointSettings }): ReactNode {
   const t = useTranslations('endpoints.request');
   const label = useTranslations('fields.label');
   const hasAuth = Boolean(endpoint.auth);
   const placeholder = hasAuth ? '••••••••' : undefined;
   return (
     <div className="grid max-w-2xl grid-cols-1 gap-5">
-      <input type="hidden" name="hasRequestFields" value="yes" />
       <div className="grid gap-5 sm:grid-cols-2">
         <TextField
           name="auth.username"

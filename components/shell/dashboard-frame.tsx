@@ -1,18 +1,20 @@
 import { Menu } from 'lucide-react';
 import { getTranslations } from 'next-intl/server';
 import type { ReactNode } from 'react';
+import { BadgesShown } from './fresh-badges';
 import { Logo } from './logo';
 import { Navigation } from './navigation';
 import { WorkspaceSwitcher } from './workspace-switcher';
 import { AccessProvider } from '../ui/access';
 import { Dialog } from '../ui/dialog';
 import { Refresh } from '../ui/refresh';
+import { badgeFigures } from '@/lib/entry/dashboard/workspace';
 import { currentViewer } from '@/lib/entry/session/current-viewer';
 import { HOME_PATH } from '@/lib/entry/session/return-path';
 
 /** Around the pages of a workspace. */
 export async function DashboardFrame({ children }: { children: ReactNode }): Promise<ReactNode> {
-  const [t, { tenant }] = await Promise.all([getTranslations('shell'), currentViewer()]);
+  const [t, { tenant }, figures] = await Promise.all([getTranslations('shell'), currentViewer(), badgeFigures()]);
   return (
     // With the key, nothing typed in one workspace is left in a form of the next.
     <AccessProvider key={tenant.workspaceId} workspaceId={tenant.workspaceId} role={tenant.role}>
@@ -44,7 +46,7 @@ export async function DashboardFrame({ children }: { children: ReactNode }): Pro
           </Dialog>
         </aside>
         <main id="content" className="mx-auto grid max-w-6xl grid-cols-1 gap-5 px-4 pt-6 pb-20 sm:px-8 lg:pt-8">
-          {children}
+          <BadgesShown figures={figures}>{children}</BadgesShown>
         </main>
         <Refresh seconds={15} />
       </div>

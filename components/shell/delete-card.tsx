@@ -9,14 +9,19 @@ export function DeleteCard({
   of,
   id,
   action,
+  children,
 }: {
   of: 'sources' | 'endpoints' | 'events';
   id: string;
   action: Action;
+  /** What else goes with it, for the dialog. */
+  children?: ReactNode;
 }): ReactNode {
   const t = useTranslations(`${of}.delete`);
   const dialog = (
-    <FormDialog isDestructive label={t('label')} description={`${t('text')} ${t('final')}`} action={action} id={id} />
+    <FormDialog isDestructive label={t('label')} description={`${t('text')} ${t('final')}`} action={action} id={id}>
+      {children}
+    </FormDialog>
   );
   return (
     <IfAllowed>

@@ -1,7 +1,8 @@
 import { useTranslations } from 'next-intl';
-import type { ReactNode } from 'react';
+import { use, type ReactNode } from 'react';
 import { giveIssuedSecretAction, revealSourceSecretAction } from '@/lib/entry/actions/sources';
 import { choiceOf } from '@/lib/entry/dashboard/provider-choices';
+import { sourceSecretVersion } from '@/lib/entry/dashboard/stored-settings';
 import type { Source } from '@/lib/sources/source';
 import { CopyField, SecretField } from '../ui/copy';
 import { Form, Submit } from '../ui/form';
@@ -23,19 +24,25 @@ export function ConnectionFields({ source }: { source: Source }): ReactNode {
   const { id, url, awaitsSecret } = source;
   const choice = choiceOf(source);
   const words = useProviderWords(choice);
+  const secret = use(sourceSecretVersion(id));
   return (
     <>
       <Hinted hint={t(`providers.${choice}.url`)}>
         <CopyField label={t('sources.relayUrl')} value={url} />
       </Hinted>
       {awaitsSecret ? (
-        <Form action={giveIssuedSecretAction} values={{ id }} className="grid gap-3">
+        <Form action={giveIssuedSecretAction} values={{ id }} stored={{ secret }} className="grid gap-3">
           <SecretInput choice={choice} label={t('sources.issuedSecret.label', words)} />
           <Submit className="justify-self-start">{t('sources.issuedSecret.save')}</Submit>
         </Form>
       ) : (
         <Hinted hint={t(`providers.${choice}.secret`)}>
-          <SecretField label={t('fields.label.secret')} id={id} reveal={revealSourceSecretAction} />
+          <SecretField
+            key={secret.version}
+            label={t('fields.label.secret')}
+            id={id}
+            reveal={revealSourceSecretAction}
+          />
         </Hinted>
       )}
     </>

@@ -10,7 +10,7 @@ export function HmacFields({ source }: { source?: Source }): ReactNode {
   const t = useTranslations();
   const hmac = source?.hmac ?? DEFAULT_HMAC;
   return (
-    <div key={JSON.stringify(hmac)} className="grid gap-5">
+    <div className="grid gap-5">
       <div className="grid gap-4 sm:grid-cols-2">
         <TextField
           name="hmac.header"

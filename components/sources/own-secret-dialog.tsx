@@ -1,7 +1,8 @@
 import { useTranslations } from 'next-intl';
-import type { ReactNode } from 'react';
+import { use, type ReactNode } from 'react';
 import { setSourceSecretAction } from '@/lib/entry/actions/sources';
 import { choiceOf } from '@/lib/entry/dashboard/provider-choices';
+import { sourceSecretVersion } from '@/lib/entry/dashboard/stored-settings';
 import type { Source } from '@/lib/sources/source';
 import { TextField } from '../ui/field';
 import { FormDialog } from '../ui/form-dialog';
@@ -18,6 +19,7 @@ export function OwnSecretDialog({ source, children }: { source: Source; children
       description={t('sources.ownSecret.text', words)}
       action={setSourceSecretAction}
       id={source.id}
+      stored={{ secret: use(sourceSecretVersion(source.id)) }}
     >
       {children}
       <TextField name="secret" label={t('fields.label.secret')} className="font-mono" />

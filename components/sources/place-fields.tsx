@@ -17,7 +17,7 @@ export function PlaceFields({
     <div className="grid gap-x-4 gap-y-2 sm:grid-cols-3">
       {fields.map(([name, value, placeholder]) => (
         <TextField
-          key={`${name}=${value}`}
+          key={name}
           name={name}
           label={t(name)}
           defaultValue={value ?? ''}

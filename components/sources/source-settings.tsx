@@ -1,6 +1,7 @@
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import { updateSourceAction } from '@/lib/entry/actions/sources';
+import { sourceFormValues } from '@/lib/entry/dashboard/source-form';
 import { DAY, HOUR, MINUTE, SECOND } from '@/lib/platform/duration';
 import { providerOf } from '@/lib/providers/providers';
 import type { Source } from '@/lib/sources/source';
@@ -21,12 +22,16 @@ export function SourceSettings({ source }: { source: Source }): ReactNode {
   const tolerances = [...new Set([...TOLERANCES, ...(current ? [current * SECOND] : [])])].sort((a, b) => a - b);
   return (
     <Card title={t('fields.settings')}>
-      <Form action={updateSourceAction} values={{ id: source.id }} className="grid gap-5">
+      <Form
+        action={updateSourceAction}
+        values={{ id: source.id }}
+        stored={sourceFormValues(source)}
+        className="grid gap-5"
+      >
         <div className="grid gap-4 sm:grid-cols-2">
           <TextField name="name" label={t('fields.label.name')} defaultValue={source.name} />
           {!providerOf(source).isTimeless && (
             <SelectField
-              key={current}
               name="toleranceSeconds"
               label={t('fields.label.toleranceSeconds')}
               hint={t('sources.toleranceHint')}

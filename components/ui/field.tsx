@@ -46,16 +46,28 @@ function useError(name: string): string | undefined {
   return field === name ? error : undefined;
 }
 
-function Help({ id, error, hint }: { id?: string; error?: string; hint?: string }): ReactNode {
-  if (!error && !hint) return null;
+/** What someone else has saved in this field meanwhile, in the words of its options. A secret is only said to differ. */
+function useConflict(name: string, options?: Option[]): string | undefined {
+  const t = useTranslations('ui.conflict');
+  const { conflicts } = use(FormContext);
+  if (!conflicts || !(name in conflicts)) return undefined;
+  const items = [conflicts[name] ?? ''].flat();
+  if (items.some((item) => typeof item === 'object' || typeof item === 'boolean')) return t('changed');
+  const labelOf = (item: string): string => options?.find(({ value }) => value === item)?.label ?? item;
+  const value = items.map(String).map(labelOf).join(', ');
+  return value ? t('changedTo', { value }) : t('emptied');
+}
+
+type HelpProps = { id: string; name: string; hint?: string; options?: Option[] };
+
+function Help({ id, name, hint, options }: HelpProps): ReactNode {
+  const error = useError(name);
+  const conflict = useConflict(name, options);
+  if (!error && !conflict && !hint) return null;
+  const colour = error ? 'text-danger' : conflict ? 'font-medium text-warning' : 'text-muted';
   return (
-    <p
-      key={error}
-      id={id}
-      role={error && 'alert'}
-      className={clsx('text-code wrap-anywhere', error ? 'text-danger' : 'text-muted')}
-    >
-      {error ?? hint}
+    <p key={error} id={id} role={error && 'alert'} className={clsx('scroll-my-24 text-code wrap-anywhere', colour)}>
+      {error ?? conflict ?? hint}
     </p>
   );
 }
@@ -65,8 +77,9 @@ function Field({
   label,
   hint,
   optional,
+  options,
   control,
-}: Labelled & { control: (props: ControlProps) => ReactNode }): ReactNode {
+}: Labelled & { options?: Option[]; control: (props: ControlProps) => ReactNode }): ReactNode {
   const t = useTranslations('ui');
   const id = useId();
   const error = useError(name);
@@ -79,7 +92,7 @@ function Field({
         {optional && <span className="text-xs text-muted">{t('optional')}</span>}
       </div>
       {control({ id, name, 'aria-invalid': Boolean(error), 'aria-describedby': `${id}-help` })}
-      <Help id={`${id}-help`} error={error} hint={hint} />
+      <Help id={`${id}-help`} {...{ name, hint, options }} />
     </div>
   );
 }
@@ -99,7 +112,13 @@ export function SelectField({
   onChange,
   ...field
 }: Labelled & { options: Option[]; defaultValue: string } & Pick<ComponentProps<'select'>, 'onChange'>): ReactNode {
-  return <Field {...field} control={(props) => <Select {...{ options, defaultValue, onChange }} {...props} />} />;
+  return (
+    <Field
+      {...field}
+      options={options}
+      control={(props) => <Select {...{ options, defaultValue, onChange }} {...props} />}
+    />
+  );
 }
 
 export function CheckboxesField({
@@ -109,8 +128,9 @@ export function CheckboxesField({
   options,
   defaultValue,
 }: Labelled & { options: Option[]; defaultValue: string[] }): ReactNode {
+  const id = useId();
   return (
-    <fieldset className="grid min-w-0 gap-1.5">
+    <fieldset aria-describedby={id} className="grid min-w-0 gap-1.5">
       <legend className="mb-1.5 font-medium">{label}</legend>
       <div className="flex flex-wrap gap-2">
         {options.map(({ value, label }) => (
@@ -129,7 +149,7 @@ export function CheckboxesField({
           </label>
         ))}
       </div>
-      <Help error={useError(name)} hint={hint} />
+      <Help {...{ id, name, hint, options }} />
     </fieldset>
   );
 }

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Action } from '@/lib/entry/actions/action';
+import type { FormValues } from '@/lib/entry/dashboard/form-changes';
 import { IfAllowed, type Needs } from './access';
 import { Dialog, DialogButtons } from './dialog';
 import { Form, Submit } from './form';
@@ -11,6 +12,7 @@ type FormDialogProps = Needs & {
   description: string;
   action: Action;
   id?: string;
+  stored?: FormValues;
   isDestructive?: boolean;
   children?: ReactNode;
 };
@@ -22,6 +24,7 @@ export function FormDialog({
   description,
   action,
   id,
+  stored,
   isDestructive,
   needs,
   children,
@@ -35,7 +38,7 @@ export function FormDialog({
         size="sm"
         variant={isDestructive ? 'danger' : 'secondary'}
       >
-        <Form action={action} values={{ id }} needs={needs} className="grid gap-5">
+        <Form action={action} values={{ id }} stored={stored} needs={needs} className="grid gap-5">
           {children}
           <DialogButtons>
             <Submit variant={isDestructive ? 'danger' : 'primary'}>{confirm}</Submit>

@@ -23,6 +23,30 @@ function isServerUp(): Promise<boolean> {
   );
 }
 
+/** Back and Forward show a page as it was left, and a tab may have been out of sight for hours. */
+export function RefreshOnReturn(): null {
+  const router = useRouter();
+  useEffect(() => {
+    const listening = new AbortController();
+    const { signal } = listening;
+    // Returning to a tab fires two of these events.
+    let isChecking = false;
+    async function refresh(): Promise<void> {
+      if (document.hidden || isChecking) return;
+      isChecking = true;
+      if ((await isServerUp()) && !signal.aborted) router.refresh();
+      isChecking = false;
+    }
+    for (const sign of ['popstate', 'focus', 'visibilitychange']) addEventListener(sign, refresh, { signal });
+    addEventListener('pageshow', ({ persisted }) => persisted && refresh(), { signal });
+    // Back to a document that is no longer in memory may take it from the browser's cache.
+    const [load] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
+    if (load?.type === 'back_forward' && load.transferSize === 0) void refresh();
+    return () => listening.abort();
+  }, [router]);
+  return null;
+}
+
 /** Renders the page again this often while it is in view, and never while the last refresh is under way. */
 export function Refresh({ seconds }: { seconds: number }): null {
   const router = useRouter();

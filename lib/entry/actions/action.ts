@@ -2,6 +2,7 @@ import { getTranslations } from 'next-intl/server';
 import { refresh } from 'next/cache';
 import { unstable_rethrow } from 'next/navigation';
 import type { ReactNode } from 'react';
+import type { FormValues } from '../dashboard/form-changes';
 import { tenantOfForm } from '../session/current-viewer';
 import type { Curl } from '../../exports/event-as-curl';
 import type { RoutingPreview } from '../../routing/preview-routing';
@@ -19,6 +20,12 @@ export type ActionResult = {
   /** Shown beside `field` if the form has it, else under the form. */
   error?: string;
   field?: string;
+  /** The error is about something that is gone or has moved on, so the page that offered it is out of date. */
+  isOutdated?: boolean;
+  /** The stored values that a settings form was about to replace unseen. */
+  conflicts?: FormValues;
+  /** The values that a settings form changed, as they are now stored. */
+  saved?: FormValues;
   message?: string;
   goTo?: string;
   count?: Count;
@@ -58,7 +65,12 @@ export function publicAction(run: (submission: Submission) => Promise<ActionResu
       return result;
     } catch (error) {
       const refusal = asRequestError(error);
-      return { error: await translateError(refusal), field: refusal.values.field?.toString() };
+      const isOutdated = [404, 409].includes(refusal.status);
+      return {
+        error: await translateError(refusal),
+        field: refusal.values.field?.toString(),
+        ...(isOutdated && { isOutdated }),
+      };
     }
   };
 }

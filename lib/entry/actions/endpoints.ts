@@ -1,5 +1,7 @@
 'use server';
 
+import type { z } from 'zod';
+import { readEndpointSettings } from '../dashboard/stored-settings';
 import { deleteEndpoint } from '../../endpoints/delete-endpoint';
 import { pauseEndpoint, resumeEndpoint } from '../../endpoints/pause-endpoint';
 import { removeHeader, setHeader } from '../../endpoints/change-headers';
@@ -8,11 +10,19 @@ import { createEndpoint } from '../../endpoints/create-endpoint';
 import { previewRouting } from '../../routing/preview-routing';
 import { revealEndpointSecret } from '../../endpoints/read-endpoints';
 import { suggestRouting } from '../../routing/suggest-routing';
-import { endEndpointOverlap, rotateEndpointSecret, updateEndpoint } from '../../endpoints/update-endpoint';
+import {
+  endEndpointOverlap,
+  rotateEndpointSecret,
+  updateEndpoint,
+  type updateEndpointInput,
+} from '../../endpoints/update-endpoint';
 import { sendTestEvent } from '../../ingest/send-test-event';
-import { action } from './action';
+import { countUndelivered } from '../../stats/count-undelivered';
+import type { Tenant } from '../../tenancy/tenant';
+import { action, type ActionResult, type Submission } from './action';
 import { requestSettingsOf } from './request-form';
 import { limitOf, ruleOf } from './routing-form';
+import { saveChanges } from './save-changes';
 
 export const createEndpointAction = action(async (tenant, { text, texts, t }) => {
   const { id } = await createEndpoint(tenant, {
@@ -23,22 +33,32 @@ export const createEndpointAction = action(async (tenant, { text, texts, t }) =>
   return { message: t('endpointCreated'), goTo: `/endpoints/${id}` };
 });
 
+function saveEndpoint(
+  tenant: Tenant,
+  submission: Submission,
+  wanted: z.input<typeof updateEndpointInput>,
+): Promise<ActionResult> {
+  return saveChanges(tenant, submission, {
+    wanted,
+    read: (database) => readEndpointSettings(tenant, submission.id(), database),
+    save: (tenant, changes) => updateEndpoint(tenant, submission.id(), changes),
+  });
+}
+
 export const updateEndpointAction = action(async (tenant, submission) => {
-  const { id, text, t } = submission;
-  await updateEndpoint(tenant, id(), {
-    url: text('url'),
+  const { text } = submission;
+  return saveEndpoint(tenant, submission, {
+    url: text('url').trim(),
     name: text('name').trim() || null,
     ...requestSettingsOf(submission),
     rateLimit: limitOf(text('rateLimit')),
     concurrencyLimit: limitOf(text('concurrencyLimit')),
   });
-  return { message: t('saved') };
 });
 
-export const routeEndpointAction = action(async (tenant, submission) => {
-  await updateEndpoint(tenant, submission.id(), ruleOf(submission));
-  return { message: submission.t('saved') };
-});
+export const routeEndpointAction = action(async (tenant, submission) =>
+  saveEndpoint(tenant, submission, ruleOf(submission)),
+);
 
 export const suggestRoutingAction = action(async (tenant, { texts }) => ({
   suggestions: await suggestRouting(tenant, { sourceIds: texts('sourceIds') }),
@@ -53,9 +73,17 @@ export const countAsDeliveredAction = action(async (tenant, { id, text, t }) => 
   return { message: t('saved') };
 });
 
-export const setHeaderAction = action(async (tenant, { id, text, t }) => {
-  await setHeader(tenant, id(), { name: text('name'), value: text('value'), replace: !text('isNew') });
-  return { message: t('headerSaved') };
+export const setHeaderAction = action(async (tenant, submission) => {
+  const { id, text, t } = submission;
+  const header = { name: text('name'), value: text('value'), replace: !text('isNew') };
+  return saveChanges(tenant, submission, {
+    wanted: { value: header.value },
+    read: async (database) => ({
+      value: (await readEndpointSettings(tenant, id(), database)).headers.get(header.name),
+    }),
+    save: (tenant) => setHeader(tenant, id(), header),
+    message: () => t('headerSaved'),
+  });
 });
 
 export const removeHeaderAction = action(async (tenant, { id, text, t }) => {
@@ -91,6 +119,7 @@ export const endEndpointOverlapAction = action(async (tenant, { id, text, t }) =
 });
 
 export const deleteEndpointAction = action(async (tenant, { id, t }) => {
+  const count = await countUndelivered(tenant, id());
   await deleteEndpoint(tenant, id());
-  return { message: t('endpointDeleted'), goTo: '/endpoints' };
+  return { message: t('endpointDeleted', { count }), goTo: '/endpoints' };
 });

@@ -11,10 +11,9 @@ function authOf({ text }: Submission): RequestSettings['auth'] {
   return username || password ? { type: 'basic', username, password } : undefined;
 }
 
-/** The rarer settings in an endpoint's form. None if the form did not show them. */
+/** The rarer settings in an endpoint's form. A form that does not show them has none in use. */
 export function requestSettingsOf(submission: Submission): RequestSettings {
   const { text } = submission;
-  if (!text('hasRequestFields')) return {};
   const statuses = text('successStatuses').split(/[\s,;]+/);
   return {
     auth: authOf(submission),

@@ -2,14 +2,23 @@ import type { Condition, Filter } from '../../endpoints/filter';
 import { takesValue } from '../../endpoints/operators';
 import type { Submission } from './action';
 
+function asSaved(typed: string, savedType: string): Condition['value'] {
+  if (savedType === 'number' && String(Number(typed)) === typed) return Number(typed);
+  return savedType === 'boolean' && /^(true|false)$/.test(typed) ? typed === 'true' : typed;
+}
+
 /** Each row has a hidden field with the type of its saved value, since 10.5 equals "10.50" only as a number. */
 function conditionsOf({ text, texts }: Submission): Condition[] {
   return texts('conditions').map((savedType, index) => {
     const [path = '', operator = '', typed = ''] = ['path', 'operator', 'value'].map((name) =>
       text(`conditions.${index}.${name}`).trim(),
     );
-    const value = savedType === 'number' && String(Number(typed)) === typed ? Number(typed) : typed;
-    return { path, operator: operator as Condition['operator'], ...(takesValue(operator) && typed && { value }) };
+    const value = asSaved(typed, savedType);
+    return {
+      path,
+      operator: operator as Condition['operator'],
+      ...(takesValue(operator) && typed !== '' && { value }),
+    };
   });
 }
 

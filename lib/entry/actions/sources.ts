@@ -1,6 +1,8 @@
 'use server';
 
 import { inputFor } from '../dashboard/provider-choices';
+import { sourceFormValues, sourceInputOf } from '../dashboard/source-form';
+import { readSourceSettings } from '../dashboard/stored-settings';
 import { DASHBOARD_WAIT_MS, recheckRejections } from '../../rechecks/recheck-rejections';
 import type { Algorithm, Encoding } from '../../providers/digest';
 import type { HmacSettings } from '../../providers/hmac-settings';
@@ -17,6 +19,7 @@ import {
 } from '../../sources/update-source';
 import type { Tenant } from '../../tenancy/tenant';
 import { action, type ActionResult, type Submission } from './action';
+import { saveChanges } from './save-changes';
 
 /** A form has only the fields that its provider takes, and these read as empty in the others. */
 function placesIn(text: (name: string) => string): FieldPaths & { hmac?: Partial<HmacSettings> } {
@@ -45,14 +48,18 @@ export const createSourceAction = action(async (tenant, { text, t }) => {
   return { message: t('sourceCreated'), goTo: `/sources/${id}/connection` };
 });
 
-export const updateSourceAction = action(async (tenant, { id, text, t }) => {
+export const updateSourceAction = action(async (tenant, submission) => {
+  const { id, text } = submission;
   const tolerance = text('toleranceSeconds');
-  await updateSource(tenant, id(), {
-    name: text('name'),
-    ...(tolerance && { toleranceSeconds: tolerance === 'off' ? null : Number(tolerance) }),
-    ...placesIn(text),
+  return saveChanges(tenant, submission, {
+    wanted: sourceFormValues({
+      name: text('name').trim(),
+      ...(tolerance && { toleranceSeconds: tolerance === 'off' ? null : Number(tolerance) }),
+      ...placesIn(text),
+    }),
+    read: (database) => readSourceSettings(tenant, id(), database),
+    save: (tenant, changes) => updateSource(tenant, id(), sourceInputOf(changes)),
   });
-  return { message: t('saved') };
 });
 
 export const setTimePathAction = action(async (tenant, { id, text, t }) => {
@@ -61,12 +68,7 @@ export const setTimePathAction = action(async (tenant, { id, text, t }) => {
 });
 
 /** The provider may have had the new secret for a while, and what it sent meanwhile was rejected. */
-async function afterNewSecret(
-  tenant: Tenant,
-  source: Source,
-  message: string,
-  t: Submission['t'],
-): Promise<ActionResult> {
+async function afterNewSecret(tenant: Tenant, source: Source, message: string, t: Submission['t']): Promise<string> {
   const result = await recheckRejections(tenant, source.id, DASHBOARD_WAIT_MS);
   const count = source.previousSecrets.length;
   const sentences = [
@@ -74,11 +76,17 @@ async function afterNewSecret(
     count > 0 && t('previousSecretsValid', { count }),
     result.checked > 0 && t('rechecked', result),
   ];
-  return { message: sentences.filter(Boolean).join(' ') };
+  return sentences.filter(Boolean).join(' ');
 }
 
-async function saveSecret(tenant: Tenant, { id, text, t }: Submission): Promise<ActionResult> {
-  return afterNewSecret(tenant, await updateSource(tenant, id(), { secret: text('secret') }), t('secretSaved'), t);
+async function saveSecret(tenant: Tenant, submission: Submission): Promise<ActionResult> {
+  const { id, text, t } = submission;
+  return saveChanges(tenant, submission, {
+    wanted: { secret: text('secret') },
+    read: (database) => readSourceSettings(tenant, id(), database),
+    save: (tenant, changes) => updateSource(tenant, id(), changes),
+    message: (source) => afterNewSecret(tenant, source, t('secretSaved'), t),
+  });
 }
 
 export const giveIssuedSecretAction = action(saveSecret);
@@ -90,7 +98,7 @@ export const rotateSourceSecretAction = action(async (tenant, { id, text, t }) =
     secret: text('secret').trim() || undefined,
     overlap: text('overlap'),
   });
-  if (source.isRotated) return afterNewSecret(tenant, source, t('secretRotated'), t);
+  if (source.isRotated) return { message: await afterNewSecret(tenant, source, t('secretRotated'), t) };
   return { message: t('secretUnchanged', { count: source.previousSecrets.length }) };
 });
 

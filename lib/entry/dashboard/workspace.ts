@@ -43,6 +43,12 @@ export function total(counts: { count: number }[] | Record<string, number>): num
   return numbers.reduce((sum, count) => sum + count, 0);
 }
 
+/** Changes whenever a number in the sidebar does. */
+export async function badgeFigures(): Promise<string> {
+  const counts = [failedByEndpoint().then(total), waitingCount('held'), rejectionCounts().then(total)];
+  return (await Promise.all(counts)).join();
+}
+
 export async function pausedEndpointIds(): Promise<string[]> {
   return (await allEndpoints()).filter(({ pausedAt }) => pausedAt).map(({ id }) => id);
 }

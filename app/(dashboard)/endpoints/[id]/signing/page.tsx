@@ -11,12 +11,17 @@ import {
   rotateEndpointSecretAction,
 } from '@/lib/entry/actions/endpoints';
 import { loadById, type IdProps } from '@/lib/entry/dashboard/load-by-id';
+import { readEndpointSettings } from '@/lib/entry/dashboard/stored-settings';
 import { getEndpoint } from '@/lib/endpoints/read-endpoints';
 
 export const generateMetadata = titleOf('endpoints');
 
 export default async function EndpointSigningPage(props: IdProps): Promise<ReactNode> {
-  const [t, endpoint] = await Promise.all([getTranslations(), loadById(props, getEndpoint)]);
+  const [t, endpoint, { secret }] = await Promise.all([
+    getTranslations(),
+    loadById(props, getEndpoint),
+    loadById(props, readEndpointSettings),
+  ]);
   const { id } = endpoint;
   return (
     <EndpointPage endpoint={endpoint} tab="signing">
@@ -27,7 +32,12 @@ export default async function EndpointSigningPage(props: IdProps): Promise<React
           <RotateDialog id={id} action={rotateEndpointSecretAction} description={t('endpoints.signing.rotateText')} />
         }
       >
-        <SecretField label={t('fields.label.secret')} id={id} reveal={revealEndpointSecretAction} />
+        <SecretField
+          key={secret.version}
+          label={t('fields.label.secret')}
+          id={id}
+          reveal={revealEndpointSecretAction}
+        />
         <OverlapList owner={endpoint} end={endEndpointOverlapAction} />
       </Card>
     </EndpointPage>

@@ -1,9 +1,8 @@
 import type { ReactNode } from 'react';
-import { DeleteCard } from '@/components/shell/delete-card';
 import { titleOf } from '@/components/shell/page';
+import { DeleteSourceCard } from '@/components/sources/delete-source-card';
 import { SourcePage } from '@/components/sources/source-page';
 import { SourceSettings } from '@/components/sources/source-settings';
-import { deleteSourceAction } from '@/lib/entry/actions/sources';
 import { loadById, type IdProps } from '@/lib/entry/dashboard/load-by-id';
 import { getSource } from '@/lib/sources/read-sources';
 
@@ -14,7 +13,7 @@ export default async function SourceSettingsPage(props: IdProps): Promise<ReactN
   return (
     <SourcePage source={source} tab="settings">
       <SourceSettings source={source} />
-      <DeleteCard of="sources" id={source.id} action={deleteSourceAction} />
+      <DeleteSourceCard id={source.id} />
     </SourcePage>
   );
 }

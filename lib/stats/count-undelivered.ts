@@ -1,0 +1,13 @@
+import { deliveryBacklog } from '../logs/delivery-backlog';
+import { countInSteps } from '../platform/db/count-in-steps';
+import { Prisma } from '../platform/db/database';
+import type { Tenant } from '../tenancy/tenant';
+
+/** The deliveries that deleting this endpoint would cancel. */
+export async function countUndelivered({ workspaceId }: Tenant, endpointId: string): Promise<number> {
+  const endpoint = Prisma.sql`id = ${endpointId} AND workspace_id = ${workspaceId}`;
+  let total = 0;
+  for await (const { count } of countInSteps(deliveryBacklog(endpoint, ['pending', 'retrying', 'failed'])))
+    total += count;
+  return total;
+}
