@@ -1,14 +1,13 @@
 import { Bell } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
-import { viewOf, type Alert } from '@/lib/alerts/alert';
 import type { ListedAlert } from '@/lib/alerts/list-alerts';
 import type { List } from '@/lib/entry/dashboard/load-list';
 import type { Query } from '@/lib/entry/dashboard/query';
 import { Log } from '../logs/log';
-import { Badge } from '../ui/badge';
 import { Time } from '../ui/format';
-import { RowLink, Table } from '../ui/table';
+import { Table } from '../ui/table';
+import { AlertLink, AlertState } from './alert-cells';
 
 function Unsent({ waitingMessages, failedMessages }: ListedAlert): ReactNode {
   const t = useTranslations('alerts.recent');
@@ -22,8 +21,6 @@ function Unsent({ waitingMessages, failedMessages }: ListedAlert): ReactNode {
 
 export function RecentAlerts({ list, query }: { list: List<ListedAlert>; query: Query }): ReactNode {
   const t = useTranslations('alerts');
-  const titleOf = ({ kind, subjectName, subjectId, count }: Alert): string =>
-    t(`title.${kind}`, { name: subjectName, subject: subjectId, count });
   return (
     <Log
       path="/alerts"
@@ -38,19 +35,15 @@ export function RecentAlerts({ list, query }: { list: List<ListedAlert>; query: 
             header: t('recent.alert'),
             cell: (alert) => (
               <>
-                <RowLink href={viewOf(alert)} title={titleOf(alert)} />
+                <AlertLink alert={alert} />
                 <Unsent {...alert} />
               </>
             ),
           },
           {
             header: t('recent.state'),
-            width: 'w-32',
-            cell: ({ resolvedAt }) => (
-              <Badge tone={resolvedAt ? 'neutral' : 'warning'}>
-                {t(resolvedAt ? 'recent.over' : 'recent.ongoing')}
-              </Badge>
-            ),
+            width: 'w-40',
+            cell: (alert) => <AlertState alert={alert} among={list.data} />,
           },
           {
             header: t('recent.raised'),

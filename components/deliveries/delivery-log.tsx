@@ -1,15 +1,16 @@
 import type { ReactNode } from 'react';
 import { withJustRetried } from '@/lib/entry/dashboard/just-retried';
 import { isNarrowed } from '@/lib/entry/dashboard/query';
-import type { DeliveryStatus } from '@/lib/queue/delivery-state';
+import type { StatusFilter } from '@/lib/logs/delivery-filter';
 import { DELIVERY_LOG } from '@/lib/logs/list-deliveries';
 import { LiveLog, type LogPageProps } from '../logs/live-log';
 import type { ReplayKind } from '../replays/replay-dialog';
 import { useDeliveryColumns } from './delivery-table';
 import { RefreshWhilePending } from './refresh-while-pending';
 
-const REPLAYS: Record<DeliveryStatus | 'any', ReplayKind[]> = {
+const REPLAYS: Record<StatusFilter | 'any', ReplayKind[]> = {
   any: ['retry', 'cancel', 'dismiss'],
+  undelivered: ['retry', 'cancel', 'dismiss'],
   pending: ['cancel'],
   retrying: ['retry', 'cancel'],
   succeeded: ['resend'],

@@ -9,6 +9,7 @@ import { NextAttempt } from './next-attempt';
 import { Outcome } from './outcome';
 import { RefreshWhilePending } from './refresh-while-pending';
 import { RetryButton } from './retry-button';
+import { UnlessPaused } from './unless-paused';
 
 function Result({ delivery }: { delivery: Delivery }): ReactNode {
   const t = useTranslations();
@@ -23,13 +24,16 @@ function Result({ delivery }: { delivery: Delivery }): ReactNode {
       </>
     );
   }
-  if (attemptCount === 0 && !lastError) return t('deliveries.noAttempt');
+  if (attemptCount === 0 && !lastError)
+    return <UnlessPaused delivery={delivery}>{t('deliveries.noAttempt')}</UnlessPaused>;
   return (
     <>
       <Outcome error={lastError} statusCode={lastStatusCode} />
       <span className="block text-xs text-muted">
         {nextAttemptAt ? (
-          <NextAttempt delivery={delivery} isBrief />
+          <UnlessPaused delivery={delivery}>
+            <NextAttempt delivery={delivery} isBrief />
+          </UnlessPaused>
         ) : (
           t(attemptCount ? 'deliveries.attemptCount' : 'deliveries.noAttempt', { count: attemptCount })
         )}

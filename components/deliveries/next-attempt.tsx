@@ -1,3 +1,4 @@
+import { useNow, useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import type { Delivery } from '@/lib/logs/delivery';
 import { Time } from '../ui/format';
@@ -5,12 +6,14 @@ import { useAttemptName } from './use-attempt-name';
 
 export function NextAttempt({ delivery, isBrief }: { delivery: Delivery; isBrief?: boolean }): ReactNode {
   const { nextAttemptAt, scheduledCount } = delivery;
+  const t = useTranslations('deliveries');
   const attemptName = useAttemptName();
+  const now = useNow();
+  if (!nextAttemptAt) return null;
+  const time = (): ReactNode => <Time date={nextAttemptAt} show={isBrief ? 'distance' : 'both'} />;
   return (
-    nextAttemptAt && (
-      <>
-        {attemptName(scheduledCount)}: <Time date={nextAttemptAt} show={isBrief ? 'distance' : 'both'} />
-      </>
-    )
+    <>
+      {attemptName(scheduledCount)}: {nextAttemptAt < now ? t.rich('overdue', { time }) : time()}
+    </>
   );
 }

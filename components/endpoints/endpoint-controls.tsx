@@ -18,6 +18,15 @@ export function TestEventButton({ id }: { id: string }): ReactNode {
   );
 }
 
+export function ResumeButton({ id, variant }: { id: string; variant?: 'primary' }): ReactNode {
+  const t = useTranslations('endpoints');
+  return (
+    <ActionButton action={resumeEndpointAction} values={{ id }} variant={variant} size="sm" icon={<Play />}>
+      {t('resume')}
+    </ActionButton>
+  );
+}
+
 export function PausedNotice({
   endpoint: { id, name, url, pausedAt, pauseReason },
 }: {
@@ -29,11 +38,7 @@ export function PausedNotice({
     <Notice
       tone={pauseReason === 'failing' ? 'danger' : 'warning'}
       title={t('paused.title', { name: name ?? url })}
-      actions={
-        <ActionButton action={resumeEndpointAction} values={{ id }} size="sm" icon={<Play />}>
-          {t('resume')}
-        </ActionButton>
-      }
+      actions={<ResumeButton id={id} />}
     >
       {t.rich(`paused.${pauseReason ?? 'user'}`, { time: () => <Time date={pausedAt} show="both" /> })}{' '}
       {t('paused.text')}

@@ -1,12 +1,12 @@
 import { useFormatter, useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
-import { withQuery } from '@/lib/entry/dashboard/query';
 import type { Endpoint } from '@/lib/endpoints/endpoint';
+import { addressOf } from '@/lib/logs/views';
 import type { EndpointHealth } from '@/lib/stats/endpoint-health';
 import { ReplayDialog } from '../replays/replay-dialog';
 import { Card } from '../ui/card';
+import { CountLink } from '../ui/count-link';
 import { Time, useAmount } from '../ui/format';
-import { Link } from '../ui/link';
 
 function Figure({ name, note, children }: { name: string; note: ReactNode; children: ReactNode }): ReactNode {
   return (
@@ -20,7 +20,10 @@ function Figure({ name, note, children }: { name: string; note: ReactNode; child
 
 type HealthProps = { endpoint: Endpoint; health: EndpointHealth };
 
-export function HealthCard({ endpoint: { id, name, url }, health: { lastDay, backlog } }: HealthProps): ReactNode {
+export function HealthCard({
+  endpoint: { id, name, url, pausedAt },
+  health: { lastDay, backlog },
+}: HealthProps): ReactNode {
   const t = useTranslations('endpoints.figures');
   const format = useFormatter();
   const duration = useAmount('milliseconds');
@@ -56,11 +59,13 @@ export function HealthCard({ endpoint: { id, name, url }, health: { lastDay, bac
           {averageMs === null ? '–' : duration(averageMs)}
         </Figure>
         {(['pending', 'retrying', 'failed'] as const).map((status) => (
-          <Figure key={status} name={t(`${status}.name`)} note={t(`${status}.note`)}>
+          <Figure
+            key={status}
+            name={t(`${status}.name`)}
+            note={t(pausedAt && status !== 'failed' ? 'waitForResume' : `${status}.note`)}
+          >
             {backlog[status] > 0 ? (
-              <Link href={withQuery('/deliveries', { status, endpointId: id })} className="link">
-                {format.number(backlog[status])}
-              </Link>
+              <CountLink count={backlog[status]} href={addressOf({ of: 'deliveries', status, endpointId: id })} />
             ) : (
               format.number(0)
             )}

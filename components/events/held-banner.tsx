@@ -1,14 +1,18 @@
 import { getTranslations } from 'next-intl/server';
 import type { ReactNode } from 'react';
 import { releaseHeldEventsAction } from '@/lib/entry/actions/events';
-import { waitingCount } from '@/lib/entry/dashboard/workspace';
+import { currentFigure } from '@/lib/entry/dashboard/workspace';
 import { RefreshDuring } from '../replays/refresh-while-running';
-import { ButtonLink } from '../ui/button';
+import { CountButton } from '../ui/count-link';
 import { ActionButton } from '../ui/form';
 import { Notice } from '../ui/notice';
 
 export async function HeldBanner({ isOnList }: { isOnList?: boolean }): Promise<ReactNode> {
-  const [t, count] = await Promise.all([getTranslations('events.held'), waitingCount('held')]);
+  const [t, held] = await Promise.all([
+    getTranslations('events.held'),
+    currentFigure({ of: 'events', status: 'held' }),
+  ]);
+  const { count } = held;
   if (count === 0) return null;
   return (
     <Notice
@@ -16,11 +20,7 @@ export async function HeldBanner({ isOnList }: { isOnList?: boolean }): Promise<
       title={t('banner', { count })}
       actions={
         <>
-          {!isOnList && (
-            <ButtonLink href="/held" size="sm">
-              {t('review')}
-            </ButtonLink>
-          )}
+          {!isOnList && <CountButton {...held}>{t('review')}</CountButton>}
           <ActionButton action={releaseHeldEventsAction} variant="primary" size="sm">
             {t('releaseAll')}
           </ActionButton>

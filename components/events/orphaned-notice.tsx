@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { withQuery } from '@/lib/entry/dashboard/query';
 import { RefreshDuring } from '../replays/refresh-while-running';
 import { ReplayDialog } from '../replays/replay-dialog';
-import { ButtonLink } from '../ui/button';
+import { CountButton } from '../ui/count-link';
 import { Notice } from '../ui/notice';
 
 type OrphanedProps = {
@@ -24,9 +24,9 @@ export function OrphanedNotice({ sourceId, count, eventId }: OrphanedProps): Rea
       actions={
         <>
           {!eventId && (
-            <ButtonLink href={withQuery('/events', filter)} size="sm">
+            <CountButton count={count} href={withQuery('/events', filter)}>
               {t('review')}
-            </ButtonLink>
+            </CountButton>
           )}
           <ReplayDialog kind="discard" filter={filter} ids={eventId ? [eventId] : undefined} />
         </>

@@ -2,10 +2,11 @@ import { getTranslations } from 'next-intl/server';
 import type { ReactNode } from 'react';
 import { sendUnroutedEventsAction } from '@/lib/entry/actions/events';
 import { withQuery } from '@/lib/entry/dashboard/query';
-import { allEndpoints, allSources, waitingCounts } from '@/lib/entry/dashboard/workspace';
+import { allEndpoints, allSources, currentFigure, waitingCounts } from '@/lib/entry/dashboard/workspace';
 import type { Source } from '@/lib/sources/source';
 import { RefreshDuring } from '../replays/refresh-while-running';
 import { ButtonLink } from '../ui/button';
+import { CountButton } from '../ui/count-link';
 import { ActionButton } from '../ui/form';
 import { Notice } from '../ui/notice';
 import { OrphanedNotice } from './orphaned-notice';
@@ -18,15 +19,20 @@ async function UnroutedNotice({ source: { id, name }, count }: { source: Source;
       tone="warning"
       title={t('events.unrouted.title', { count, source: name })}
       actions={
-        endpoints > 0 ? (
-          <ActionButton action={sendUnroutedEventsAction} values={{ id }} variant="primary" size="sm">
-            {t('events.unrouted.send', { count })}
-          </ActionButton>
-        ) : (
-          <ButtonLink href={withQuery('/endpoints/new', { sourceId: id })} size="sm">
-            {t('endpoints.add')}
-          </ButtonLink>
-        )
+        <>
+          <CountButton {...await currentFigure({ of: 'events', status: 'unrouted', sourceId: id })}>
+            {t('events.orphaned.review')}
+          </CountButton>
+          {endpoints > 0 ? (
+            <ActionButton action={sendUnroutedEventsAction} values={{ id }} variant="primary" size="sm">
+              {t('events.unrouted.send', { count })}
+            </ActionButton>
+          ) : (
+            <ButtonLink href={withQuery('/endpoints/new', { sourceId: id })} size="sm">
+              {t('endpoints.add')}
+            </ButtonLink>
+          )}
+        </>
       }
     >
       {t('events.unrouted.text', { endpoints })}

@@ -1,7 +1,6 @@
 import { getTimeZone, getTranslations } from 'next-intl/server';
 import { allEndpoints, allSources } from '@/lib/entry/dashboard/workspace';
-import { DELIVERY_STATUSES } from '@/lib/queue/delivery-state';
-import { ATTEMPT_RESULTS } from '@/lib/logs/delivery-filter';
+import { ATTEMPT_RESULTS, STATUS_FILTERS } from '@/lib/logs/delivery-filter';
 import { FAILURE_CAUSES } from '@/lib/destinations/failure-causes';
 import { EVENT_STATUSES } from '@/lib/events/event';
 import type { Option } from '../ui/field';
@@ -18,7 +17,10 @@ export async function statusFilter(of: 'deliveries' | 'events'): Promise<Filter>
     'status',
     of === 'events'
       ? EVENT_STATUSES.map((value) => ({ value, label: t(`events.status.${value}`) }))
-      : DELIVERY_STATUSES.map((value) => ({ value, label: t(`deliveries.status.${value}`) })),
+      : STATUS_FILTERS.map((value) => ({
+          value,
+          label: t(value === 'undelivered' ? 'deliveries.undelivered' : `deliveries.status.${value}`),
+        })),
   );
 }
 
@@ -49,7 +51,7 @@ export async function logFilters(of: 'deliveries' | 'events'): Promise<Filter[]>
     options,
     isExtra: true,
   });
-  const time = (name: 'from' | 'to'): Filter => ({
+  const time = (name: 'from' | 'to' | 'undeliveredAt' | 'failedAt'): Filter => ({
     name,
     title: `${t(`fields.label.${name}`)} (${timeZone})`,
     label: '',
@@ -79,6 +81,8 @@ export async function logFilters(of: 'deliveries' | 'events'): Promise<Filter[]>
             })),
           ),
           extra('eventId'),
+          time('undeliveredAt'),
+          time('failedAt'),
         ]
       : [
           extra(

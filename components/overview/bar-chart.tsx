@@ -2,8 +2,10 @@
 'use client';
 
 import type { ReactNode } from 'react';
+import type { CountMark } from '../ui/count-link';
 
-export type Bar = { value: number | null; title: string; href?: string; colour: string };
+export type ChartLink = { href: string } & Partial<CountMark>;
+export type Bar = { value: number | null; title: string; link?: ChartLink; colour: string };
 
 const HEIGHT = 64;
 const SLOT = 10;
@@ -19,11 +21,11 @@ export function BarChart({ bars, top }: { bars: Bar[]; top: number }): ReactNode
       preserveAspectRatio="none"
       className="h-16 w-full border-b border-line-strong"
     >
-      {bars.map(({ value, title, href, colour }, index) => {
+      {bars.map(({ value, title, link, colour }, index) => {
         if (value === null) return null;
         const height = Math.max(LEAST_HEIGHT, Math.round((value / (top || 1)) * HEIGHT));
         return (
-          <a key={index} href={href} tabIndex={-1} className="fill-transparent hover:fill-raised">
+          <a key={index} {...link} tabIndex={-1} className="fill-transparent hover:fill-raised">
             <title>{title}</title>
             <rect x={index * SLOT} width={SLOT} height={HEIGHT} />
             <rect x={index * SLOT + 1} y={HEIGHT - height} width={SLOT - 2} height={height} className={colour} />

@@ -3,11 +3,10 @@ import { Check, LoaderCircle, Plus } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import { getTranslations } from 'next-intl/server';
 import type { ReactNode } from 'react';
-import { currentTenant } from '@/lib/entry/session/current-viewer';
 import { choiceOf, type ProviderChoiceName } from '@/lib/entry/dashboard/provider-choices';
-import { allEndpoints, allSources } from '@/lib/entry/dashboard/workspace';
+import { withQuery } from '@/lib/entry/dashboard/query';
+import { allEndpoints, allSources, firstRun } from '@/lib/entry/dashboard/workspace';
 import type { Source } from '@/lib/sources/source';
-import { firstRunProgress } from '@/lib/stats/first-run';
 import { TestEventButton } from '../endpoints/endpoint-controls';
 import { ConnectionFields } from '../sources/connection-fields';
 import { LocalUrlNotice } from '../sources/local-url-notice';
@@ -80,16 +79,18 @@ function Connect({ source }: { source: Source | undefined }): ReactNode {
 
 /** The first run. It ticks itself off, and goes when all is done. */
 export async function Checklist(): Promise<ReactNode> {
-  const [t, sources, [endpoint], { hasEvent, hasDelivered }] = await Promise.all([
+  const [t, sources, endpoints, { sourceId, hasEvent, hasDelivered }] = await Promise.all([
     getTranslations(),
     allSources(),
     allEndpoints(),
-    currentTenant().then(firstRunProgress),
+    firstRun(),
   ]);
+  if (hasEvent && hasDelivered) return null;
+  const source = sources.find(({ id }) => id === sourceId);
+  const endpoint = source && endpoints.find(({ sourceIds }) => sourceIds.includes(source.id));
+  // One that listens to other sources only.
+  const other = source && endpoints[0];
   const done = [hasEvent, endpoint, hasDelivered].filter(Boolean).length;
-  if (done === STEPS.length) return null;
-  // Whoever adds a source before the first event means to begin with that one.
-  const source = sources.at(-1);
   return (
     <Card
       flush
@@ -101,10 +102,20 @@ export async function Checklist(): Promise<ReactNode> {
           <Connect source={source} />
         </Step>
         <Step name="endpoint" isDone={Boolean(endpoint)}>
-          <ButtonLink href="/endpoints/new" variant="primary" className="justify-self-start">
-            <Plus />
-            {t('endpoints.add')}
-          </ButtonLink>
+          {other && (
+            <p className="wrap-anywhere">{t('overview.checklist.endpoint.unconnected', { source: source.name })}</p>
+          )}
+          <div className="flex flex-wrap gap-2">
+            <ButtonLink href={withQuery('/endpoints/new', { sourceId: source?.id })} variant="primary">
+              <Plus />
+              {t('endpoints.add')}
+            </ButtonLink>
+            {other && (
+              <ButtonLink href={endpoints.length === 1 ? `/endpoints/${other.id}/routing` : '/endpoints'}>
+                {t('overview.checklist.endpoint.useExisting')}
+              </ButtonLink>
+            )}
+          </div>
         </Step>
         <Step name="deliver" isDone={hasDelivered}>
           {endpoint && <TestEventButton id={endpoint.id} />}

@@ -1,11 +1,12 @@
 'use client';
 
 import { useState, type ReactNode } from 'react';
+import type { ChartLink } from './bar-chart';
 
 type FigureTableProps = {
   label: string;
   headers: string[];
-  rows: { span: string; cells: { text: string; href?: string }[] }[];
+  rows: { span: string; cells: { text: string; link?: ChartLink }[] }[];
 };
 
 /** The charts' figures, newest first. It is larger than the rest of the page, so it is rendered only once opened. */
@@ -37,10 +38,10 @@ export function FigureTable({ label, headers, rows }: FigureTableProps): ReactNo
               {rows.toReversed().map(({ span, cells }, row) => (
                 <tr key={row}>
                   <th scope="row">{span}</th>
-                  {cells.map(({ text, href }, column) => (
+                  {cells.map(({ text, link }, column) => (
                     <td key={column}>
-                      {href ? (
-                        <a href={href} className="hover:underline">
+                      {link ? (
+                        <a {...link} className="hover:underline">
                           {text}
                         </a>
                       ) : (

@@ -4,30 +4,38 @@ import type { ReactNode } from 'react';
 import { currentTenant } from '@/lib/entry/session/current-viewer';
 import { withQuery } from '@/lib/entry/dashboard/query';
 import type { Endpoint } from '@/lib/endpoints/endpoint';
+import { addressOf } from '@/lib/logs/views';
 import { PERIODS, readTraffic, type Figures, type Period, type Traffic } from '@/lib/stats/traffic';
 import { Card } from '../ui/card';
+import { countMark } from '../ui/count-link';
 import { useAmount } from '../ui/format';
 import { Link } from '../ui/link';
 import { Tabs } from '../ui/tabs';
-import { BarChart } from './bar-chart';
+import { BarChart, type ChartLink } from './bar-chart';
 import { FigureTable } from './figure-table';
 
 const PLAIN = 'fill-muted/55';
 const POOR_SUCCESS_RATE = 0.9;
 
-/** Each figure, with the log that has its rows. A rate or a mean leads to the failed attempts, if there were any. */
+/**
+ * Each figure, with the filter that finds its rows whatever has become of them since. A rate or a mean leads to the
+ * failed attempts, if there were any.
+ */
 const SERIES = {
-  received: { path: '/events', query: {}, colour: PLAIN },
-  delivered: { path: '/deliveries', query: { attempt: 'succeeded' }, colour: PLAIN },
+  received: { view: { of: 'events' }, colour: PLAIN },
+  delivered: { view: { of: 'deliveries', attempt: 'succeeded' }, countsAttempts: true, colour: PLAIN },
   successRate: { colour: PLAIN },
-  retrying: { path: '/deliveries', query: { attempt: 'failed' }, colour: 'fill-warning/80' },
-  failed: { path: '/failed', query: { attempt: 'failed' }, colour: 'fill-danger/90' },
+  failedAttempts: { view: { of: 'deliveries', attempt: 'failed' }, countsAttempts: true, colour: 'fill-warning/80' },
+  failed: { view: { of: 'deliveries', attempt: 'last' }, colour: 'fill-danger/90' },
   averageMs: { colour: PLAIN },
-};
+} as const;
 type Name = keyof typeof SERIES;
 const NAMES = Object.keys(SERIES) as Name[];
 
-const DAY_AND_TIME = { month: 'short', day: 'numeric', hour: 'numeric', minute: '2-digit' } as const;
+const DATE = { month: 'short', day: 'numeric' } as const;
+const DAY_AND_TIME = { ...DATE, hour: 'numeric', minute: '2-digit' } as const;
+/** A day's chart begins yesterday at about the present time, so the time alone would look like now. */
+const FIRST_LABEL = { hour: { timeStyle: 'short' }, day: DAY_AND_TIME, week: DATE, month: DATE } as const;
 
 type ChartsProps = { path: string; endpoint?: Pick<Endpoint, 'id' | 'sourceIds'> };
 
@@ -51,14 +59,21 @@ function Charts({
       : format.number(value);
   }
 
-  function linkTo(name: Name, figures: Figures): string | undefined {
+  function linkTo(name: Name, figures: Figures): ChartLink | undefined {
     // An endpoint's figure counts all events of its sources, and the log can keep to only one source.
     if (name === 'received' && endpoint && endpoint.sourceIds.length !== 1) return undefined;
     const scope = name === 'received' ? { sourceId: endpoint?.sourceIds[0] } : { endpointId: endpoint?.id };
-    const hasTrouble = figures.retrying + figures.failed > 0;
-    const { path, query } =
-      SERIES[name === 'successRate' || name === 'averageMs' ? (hasTrouble ? 'retrying' : 'delivered') : name];
-    return withQuery(path, { ...query, ...scope, from: figures.from.toISOString(), to: figures.to.toISOString() });
+    const isMeasure = name === 'successRate' || name === 'averageMs';
+    const series = SERIES[isMeasure ? (figures.failedAttempts > 0 ? 'failedAttempts' : 'delivered') : name];
+    const href = addressOf({
+      ...series.view,
+      ...scope,
+      from: figures.from.toISOString(),
+      to: figures.to.toISOString(),
+    });
+    return isMeasure
+      ? { href }
+      : { href, ...countMark(figures[name], 'countsAttempts' in series ? 'attempts' : 'rows') };
   }
 
   function chart(name: Name): ReactNode {
@@ -68,11 +83,11 @@ function Charts({
     const bars = buckets.map((bucket, index) => ({
       value: isCount ? bucket[name] || null : bucket[name],
       title: `${spans[index]}: ${written(name, bucket[name])}`,
-      href: linkTo(name, bucket),
-      colour: (isRate && (bucket.successRate ?? 1) < POOR_SUCCESS_RATE ? SERIES.retrying : SERIES[name]).colour,
+      link: linkTo(name, bucket),
+      colour: (isRate && (bucket.successRate ?? 1) < POOR_SUCCESS_RATE ? SERIES.failedAttempts : SERIES[name]).colour,
     }));
     const isEmpty = bars.every(({ value }) => value === null);
-    const href = linkTo(name, total);
+    const link = linkTo(name, total);
     const figure = (
       <>
         <span className="block text-code text-muted group-hover:underline">{t(`names.${name}`)}</span>
@@ -84,8 +99,8 @@ function Charts({
     );
     return (
       <div key={name} className="grid grid-cols-1 content-between gap-2 bg-surface p-4 sm:px-5">
-        {href ? (
-          <Link href={href} className="group rounded">
+        {link ? (
+          <Link {...link} className="group rounded">
             {figure}
           </Link>
         ) : (
@@ -97,12 +112,7 @@ function Charts({
           </p>
           <BarChart bars={bars} top={isRate ? 1 : peak} />
           <p aria-hidden className="mt-1 flex justify-between text-xs text-muted">
-            <span>
-              {format.dateTime(
-                total.from,
-                period === 'hour' || period === 'day' ? { timeStyle: 'short' } : { month: 'short', day: 'numeric' },
-              )}
-            </span>
+            <span>{format.dateTime(total.from, FIRST_LABEL[period])}</span>
             {t('now')}
           </p>
         </div>
@@ -116,10 +126,10 @@ function Charts({
     isCurrent: other === period,
   }));
   const rows = buckets.flatMap((bucket, index) => {
-    if (bucket.received === 0 && bucket.successRate === null) return [];
+    if (bucket.received + bucket.failed === 0 && bucket.successRate === null) return [];
     const cells = NAMES.map((name) => ({
       text: written(name, bucket[name]),
-      href: bucket[name] ? linkTo(name, bucket) : undefined,
+      link: bucket[name] ? linkTo(name, bucket) : undefined,
     }));
     return { span: spans[index]!, cells };
   });

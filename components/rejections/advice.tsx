@@ -1,7 +1,7 @@
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import { bodyLimitOf } from '@/lib/ingest/body-limit';
-import { isAboutSignature, isRecheckable, type RejectionDetail } from '@/lib/rejections/rejection';
+import { isAboutSignature, isRecheckable, reasonsIn, type RejectionDetail } from '@/lib/rejections/rejection';
 import { providerOf } from '@/lib/providers/providers';
 import type { Source } from '@/lib/sources/source';
 import { Card, Facts } from '../ui/card';
@@ -34,7 +34,7 @@ export function Advice({ rejection, source }: { rejection: RejectionDetail; sour
       actions={
         isRecheckable(reason) && (
           <>
-            {isSignature && <CorrectSecretLink sourceId={source.id} />}
+            {reasonsIn('secret').includes(reason) && <CorrectSecretLink sourceId={source.id} />}
             <RecheckButton sourceId={source.id} isOnItsPage />
           </>
         )

@@ -1,10 +1,9 @@
 import { getTranslations } from 'next-intl/server';
 import type { ReactNode } from 'react';
 import { dismissRejectionsAction } from '@/lib/entry/actions/rejections';
-import { withQuery } from '@/lib/entry/dashboard/query';
-import { allSources, rejectionCounts } from '@/lib/entry/dashboard/workspace';
-import { REJECTION_REASONS, TRUST_BY_REASON, type RejectionCount } from '@/lib/rejections/rejection';
-import { ButtonLink } from '../ui/button';
+import { allSources, currentFigure, rejectionCounts } from '@/lib/entry/dashboard/workspace';
+import { reasonsIn, REJECTION_REASONS, TRUST_BY_REASON, type RejectionCount } from '@/lib/rejections/rejection';
+import { CountButton } from '../ui/count-link';
 import { FormDialog } from '../ui/form-dialog';
 import { Notice } from '../ui/notice';
 import { GapNotices } from './gap-notices';
@@ -48,9 +47,9 @@ async function RejectionNotice({
           )}
           {offersSecret && <CorrectSecretLink sourceId={sourceId} />}
           {!offersSecret && !isListed && (
-            <ButtonLink href={withQuery('/rejections', { sourceId, reason })} size="sm">
+            <CountButton {...await currentFigure({ of: 'rejections', sourceId, reason })}>
               {t('notice.rejections')}
-            </ButtonLink>
+            </CountButton>
           )}
           {(isAboutSecret || (source && reason === 'over_limit')) && <RecheckButton sourceId={sourceId} />}
         </>
@@ -71,7 +70,7 @@ export async function RejectionNotices({
   linkTo,
 }: { sourceId?: string; reason?: string } & LinkTo): Promise<ReactNode> {
   const counts = (await rejectionCounts())
-    .filter((row) => (!sourceId || row.sourceId === sourceId) && (!reason || row.reason === reason))
+    .filter((row) => (!sourceId || row.sourceId === sourceId) && reasonsIn(reason).includes(row.reason))
     .sort((one, other) => REJECTION_REASONS.indexOf(one.reason) - REJECTION_REASONS.indexOf(other.reason));
   return (
     <>

@@ -20,23 +20,22 @@ import {
   type LucideIcon,
 } from 'lucide-react';
 import type { Messages } from 'next-intl';
-import { getFormatter, getTranslations } from 'next-intl/server';
+import { getTranslations } from 'next-intl/server';
 import type { ReactNode } from 'react';
 import { signOutAction } from '@/lib/entry/actions/accounts';
 import { currentViewer } from '@/lib/entry/session/current-viewer';
 import { currentTheme } from '@/lib/entry/dashboard/current-theme';
-import { failedByEndpoint, gapCount, rejectionCounts, total, waitingCount } from '@/lib/entry/dashboard/workspace';
 import { VerificationReminder } from '../accounts/verification-reminder';
-import { Badge, type Tone } from '../ui/badge';
 import { ActionButton } from '../ui/form';
 import { Link } from '../ui/link';
 import { Popover } from '../ui/popover';
 import { NavLink } from './nav-link';
 import { Preferences } from './preferences';
+import { SectionBadge } from './section-badge';
 
 /** A section's name is both its path and its message. */
 export type Section = keyof Messages['shell']['sections'];
-type Item = { section: Section; icon: LucideIcon; count?: () => Promise<number>; tone?: Tone };
+type Item = { section: Section; icon: LucideIcon };
 
 const GROUPS: { name?: keyof Messages['shell']['groups']; items: Item[] }[] = [
   {
@@ -50,14 +49,9 @@ const GROUPS: { name?: keyof Messages['shell']['groups']; items: Item[] }[] = [
   {
     name: 'attention',
     items: [
-      { section: 'failed', icon: CircleX, tone: 'danger', count: async () => total(await failedByEndpoint()) },
-      { section: 'held', icon: CirclePause, tone: 'warning', count: () => waitingCount('held') },
-      {
-        section: 'rejections',
-        icon: Ban,
-        tone: 'warning',
-        count: async () => total(await rejectionCounts()) + (await gapCount()),
-      },
+      { section: 'failed', icon: CircleX },
+      { section: 'held', icon: CirclePause },
+      { section: 'rejections', icon: Ban },
     ],
   },
   {
@@ -80,13 +74,13 @@ const GROUPS: { name?: keyof Messages['shell']['groups']; items: Item[] }[] = [
   },
 ];
 
-async function NavItem({ section, icon: Icon, count, tone }: Item): Promise<ReactNode> {
-  const [t, format, number = 0] = await Promise.all([getTranslations('shell'), getFormatter(), count?.()]);
+async function NavItem({ section, icon: Icon }: Item): Promise<ReactNode> {
+  const t = await getTranslations('shell');
   return (
     <NavLink href={`/${section}`}>
       <Icon />
       <span className="flex-1">{t(`sections.${section}`)}</span>
-      {number > 0 && <Badge tone={tone}>{format.number(number)}</Badge>}
+      <SectionBadge section={section} />
     </NavLink>
   );
 }

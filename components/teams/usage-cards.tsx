@@ -2,6 +2,7 @@ import { useFormatter, useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import type { Usage } from '@/lib/workspaces/usage';
 import { Card, Facts } from '../ui/card';
+import { CountLink } from '../ui/count-link';
 import { useAmount } from '../ui/format';
 import { Notice } from '../ui/notice';
 
@@ -50,7 +51,7 @@ export function UsageCards({ usage }: { usage: Usage }): ReactNode {
         <Gauge label={t('teams.usage.storage')} {...usage.storedBytes} write={size} />
         <Facts
           facts={{
-            [t('teams.usage.events')]: format.number(usage.events),
+            [t('teams.usage.events')]: <CountLink count={usage.events} href="/events" />,
             [t('teams.usage.rate')]: t('teams.usage.perSecond', { count: usage.ingestRate }),
           }}
         />

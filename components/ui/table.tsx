@@ -1,5 +1,6 @@
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
+import type { CountMark } from './count-link';
 import { Link } from './link';
 
 export type Column<Row> = {
@@ -58,10 +59,14 @@ export function Table<Row extends { id: string }>({
 }
 
 /** A row's first cell. The link covers the whole row. */
-export function RowLink({ href, title, detail }: { href: string; title: string; detail?: string }): ReactNode {
+export function RowLink({
+  title,
+  detail,
+  ...link
+}: { href: string; title: string; detail?: string } & Partial<CountMark>): ReactNode {
   return (
     <Link
-      href={href}
+      {...link}
       className="block outline-none after:absolute after:inset-0 focus-visible:after:outline-2 focus-visible:after:-outline-offset-2 focus-visible:after:outline-focus"
     >
       <span className="line-clamp-2 font-medium wrap-anywhere">{title}</span>

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Row } from '../platform/db/database';
-import { settings } from '../platform/settings';
+import { workspaceUrl } from '../tenancy/workspace';
+import { viewOf } from './alert-view';
 
 export const ALERT_KINDS = [
   'endpoint_failing',
@@ -16,6 +17,8 @@ export const ALERT_KINDS = [
   'rejections_dropped',
   'requests_missed',
   'requests_over_limit',
+  'signatures_unusable',
+  'events_unrouted',
 ] as const;
 export type AlertKind = (typeof ALERT_KINDS)[number];
 
@@ -31,7 +34,10 @@ export const alertSchema = z.object({
   count: z
     .int()
     .describe('Deliveries, requests or events; for a limit, the percentage used; for silence, minutes. 0 if unknown.'),
-  from: z.date().nullable().describe('For requests that could not be kept, when the first arrived.'),
+  from: z
+    .date()
+    .nullable()
+    .describe('For deliveries, and for requests that could not be kept, when the first event or request arrived.'),
   to: z.date().nullable(),
   url: z.string().describe('The view in the dashboard that shows them.'),
   createdAt: z.date(),
@@ -40,27 +46,6 @@ export const alertSchema = z.object({
 export type Alert = z.output<typeof alertSchema>;
 
 export const kindsInput = z.array(z.enum(ALERT_KINDS)).max(ALERT_KINDS.length);
-
-const VIEWS: Record<Alert['kind'], string> = {
-  endpoint_failing: '/deliveries?status=retrying&endpointId=ID',
-  endpoint_recovered: '/deliveries?endpointId=ID',
-  endpoint_paused: '/endpoints/ID',
-  deliveries_failed: '/failed?endpointId=ID',
-  signatures_rejected: '/rejections?sourceId=ID',
-  events_held: '/held?sourceId=ID',
-  limit_near: '/usage',
-  source_silent: '/events?sourceId=ID',
-  ids_reused: '/rejections?sourceId=ID&reason=duplicate_differs',
-  bodies_too_large: '/rejections?sourceId=ID&reason=body_too_large',
-  rejections_dropped: '/rejections',
-  requests_missed: '/rejections',
-  requests_over_limit: '/rejections?sourceId=ID&reason=over_limit',
-  test: '/alerts',
-};
-
-export function viewOf({ kind, subjectId }: Pick<Alert, 'kind' | 'subjectId'>): string {
-  return VIEWS[kind].replace('ID', subjectId);
-}
 
 /** A reader's time zone is not known outside the browser. */
 const inUtc = (time: Date | null): string => (time ? `${time.toISOString().slice(0, 19).replace('T', ' ')} UTC` : '');
@@ -89,7 +74,6 @@ export function toAlert({
   ...row
 }: Row.Alert): Alert {
   const kind = row.kind as Alert['kind'];
-  // The reader may have another workspace open.
-  const url = `${settings().RELEVO_URL}/workspaces/${workspaceId}/open?${new URLSearchParams({ next: viewOf({ kind, subjectId }) })}`;
+  const url = workspaceUrl(workspaceId, viewOf({ kind, subjectId, from, to, createdAt }));
   return { id, kind, subjectId, subjectName, count, from, to, url, createdAt, resolvedAt };
 }

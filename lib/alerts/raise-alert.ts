@@ -7,6 +7,8 @@ import { queueOf, type Recipient } from './recipients';
 export type NewAlert = Pick<Row.Alert, 'workspaceId' | 'kind' | 'subjectId' | 'subjectName' | 'count'> & {
   from?: Date;
   to?: Date;
+  /** When it was counted, if that was before now. */
+  createdAt?: Date;
 };
 
 async function recipientsOf({ workspaceId, kind }: NewAlert, tx: Database): Promise<Recipient[]> {
@@ -28,7 +30,7 @@ export async function raiseAlert(
 ): Promise<void> {
   const now = new Date();
   const id = newId('alr');
-  const data = { ...alert, id, createdAt: now, lastSeenAt: now, resolvedAt: isOver ? now : null };
+  const data = { createdAt: now, ...alert, id, lastSeenAt: now, resolvedAt: isOver ? now : null };
   if ((await tx.alert.createMany({ data, skipDuplicates: true })).count === 0) return;
   for (const recipient of to ?? (await recipientsOf(alert, tx))) {
     const message = await newMessage('alert_messages', queueOf(alert.workspaceId, recipient), tx);

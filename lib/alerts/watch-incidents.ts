@@ -1,6 +1,9 @@
+import { totalsOf, type Totals } from '../logs/views';
 import { db, Prisma, transaction } from '../platform/db/database';
 import { idFloor } from '../platform/ids';
 import { settings } from '../platform/settings';
+import { asSystem } from '../tenancy/tenant';
+import { ALERT_KINDS, type AlertKind } from './alert';
 import { causesAt } from './causes';
 import { futureAfter, noteSourcesHeard } from './clock';
 import { countBacklog } from './count-backlog';
@@ -8,7 +11,7 @@ import { raiseAlert, type NewAlert } from './raise-alert';
 
 const MOST_AT_ONCE = 50;
 
-async function open(kind: string, cause: Prisma.Sql): Promise<boolean> {
+async function open(kind: AlertKind, cause: Prisma.Sql): Promise<boolean> {
   const alerts = await db().$queryRaw<NewAlert[]>`
     SELECT ${kind} AS kind, workspace_id AS "workspaceId", id AS "subjectId", name AS "subjectName", count::int,
       (to_jsonb(cause) ->> 'from_at')::timestamp AS "from", (to_jsonb(cause) ->> 'to_at')::timestamp AS "to"
@@ -16,15 +19,17 @@ async function open(kind: string, cause: Prisma.Sql): Promise<boolean> {
     WHERE is_ripe AND NOT EXISTS (
       SELECT FROM alerts WHERE kind = ${kind} AND workspace_id = cause.workspace_id AND subject_id = cause.id AND resolved_at IS NULL)
     LIMIT ${MOST_AT_ONCE}`;
+  const totals: Record<string, Totals> = {};
   for (const alert of alerts) {
-    const count = (await countBacklog(kind, alert.subjectId)) ?? alert.count;
-    await transaction((tx) => raiseAlert({ ...alert, count }, tx));
+    const { workspaceId } = alert;
+    const counted = await countBacklog({ ...alert, kind }, (totals[workspaceId] ??= totalsOf(asSystem(workspaceId))));
+    await transaction((tx) => raiseAlert({ ...alert, ...counted }, tx));
   }
   return alerts.length === MOST_AT_ONCE;
 }
 
 /** An incident ends once its cause has stayed away for the delay, so an endpoint that flaps is one incident. */
-async function resolve(kind: string, cause: Prisma.Sql, now: Date): Promise<boolean> {
+async function resolve(kind: AlertKind, cause: Prisma.Sql, now: Date): Promise<boolean> {
   if (!(await db().alert.findFirst({ where: { kind, resolvedAt: null }, select: { id: true } }))) return false;
   // A time in the future is from before the clock was set back. The delay then counts from now.
   const isFromFuture = Prisma.sql`last_seen_at > ${futureAfter(now.getTime())}::timestamp`;
@@ -37,14 +42,14 @@ async function resolve(kind: string, cause: Prisma.Sql, now: Date): Promise<bool
   const ended = await db().alert.findMany({ where, take: MOST_AT_ONCE });
 
   for (const { id, workspaceId, subjectId, subjectName } of ended) {
-    const left = kind === 'endpoint_failing' ? await countBacklog('endpoint_recovered', subjectId) : undefined;
+    const recovery = { kind: 'endpoint_recovered', workspaceId, subjectId, subjectName } as const;
+    const left =
+      kind === 'endpoint_failing' ? await countBacklog(recovery, totalsOf(asSystem(workspaceId))) : undefined;
     await transaction(async (tx) => {
       const { count } = await tx.alert.updateMany({ where: { ...where, id }, data: { resolvedAt: now } });
       if (count === 0 || left === undefined) return;
       if (!(await tx.endpoint.count({ where: { id: subjectId, deletedAt: null } }))) return;
-      await raiseAlert({ kind: 'endpoint_recovered', workspaceId, subjectId, subjectName, count: left }, tx, {
-        isOver: true,
-      });
+      await raiseAlert({ ...recovery, ...left }, tx, { isOver: true });
     });
   }
   return ended.length === MOST_AT_ONCE;
@@ -55,8 +60,9 @@ export async function watchIncidents(): Promise<boolean> {
   const now = new Date();
   await noteSourcesHeard(now.getTime());
   const results = [];
-  for (const [kind, cause] of Object.entries(causesAt(now.getTime())))
-    results.push(await resolve(kind, cause, now), await open(kind, cause));
+  const causes = causesAt(now.getTime(), 'alerts');
+  for (const kind of ALERT_KINDS.filter((kind) => kind !== 'endpoint_recovered'))
+    results.push(await resolve(kind, causes[kind], now), await open(kind, causes[kind]));
   return results.includes(true);
 }
 

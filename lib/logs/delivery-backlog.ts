@@ -7,7 +7,7 @@ import { Prisma } from '../platform/db/database';
  */
 export function deliveryBacklog<Status extends string>(
   endpoints: Prisma.Sql,
-  states: Status[],
+  states: readonly Status[],
   groupBy?: Prisma.Sql,
 ): Backlog<Status> {
   return {

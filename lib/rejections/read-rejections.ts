@@ -7,7 +7,8 @@ import { idSchema, oneOf, parseInput } from '../platform/input';
 import { newestFirst, pageInput, toPage, type Page } from '../platform/paging';
 import type { Tenant } from '../tenancy/tenant';
 import {
-  REJECTION_REASONS,
+  REASON_FILTERS,
+  reasonsIn,
   type Rejection,
   type RejectionCount,
   type RejectionDetail,
@@ -17,7 +18,10 @@ import {
 export const listRejectionsInput = z.strictObject({
   ...pageInput,
   sourceId: idSchema.optional(),
-  reason: oneOf(REJECTION_REASONS).optional(),
+  eventId: idSchema.optional().describe("Those that repeat this event's id."),
+  reason: oneOf(REASON_FILTERS)
+    .optional()
+    .describe('Or `secret` for a wrong or expired one, or `junk` for no usable signature.'),
 });
 
 const select = {
@@ -36,8 +40,9 @@ export async function listRejections(
   { workspaceId }: Tenant,
   input: z.input<typeof listRejectionsInput> = {},
 ): Promise<Page<Rejection>> {
-  const { sourceId, reason, ...page } = parseInput(listRejectionsInput, input);
-  const rows = await db().rejection.findMany({ ...newestFirst({ workspaceId, sourceId, reason }, page), select });
+  const { sourceId, eventId, reason, ...page } = parseInput(listRejectionsInput, input);
+  const where = { workspaceId, sourceId, eventId, reason: reason && { in: reasonsIn(reason) } };
+  const rows = await db().rejection.findMany({ ...newestFirst(where, page), select });
   return toPage(rows as Rejection[], page.limit);
 }
 

@@ -30,6 +30,19 @@ export const REJECTION_REASONS = Object.keys(TRUST_BY_REASON) as RejectionReason
 /** Another secret or scheme may make such a request valid. */
 export const isAboutSignature = (reason: string): boolean => reason.startsWith('signature_');
 
+/** What the list can be filtered by besides one reason. Only the first is fixed by correcting the secret. */
+const REASON_GROUPS: Record<'secret' | 'junk', RejectionReason[]> = {
+  secret: ['signature_wrong', 'signature_previous_secret'],
+  junk: REJECTION_REASONS.filter((reason) => TRUST_BY_REASON[reason] === 'junk'),
+};
+export type ReasonFilter = RejectionReason | keyof typeof REASON_GROUPS;
+export const REASON_FILTERS = [...REJECTION_REASONS, ...Object.keys(REASON_GROUPS)] as ReasonFilter[];
+
+export function reasonsIn(filter: string | undefined): RejectionReason[] {
+  if (filter === 'secret' || filter === 'junk') return REASON_GROUPS[filter];
+  return REJECTION_REASONS.filter((reason) => !filter || reason === filter);
+}
+
 /** What checking again can turn into events. */
 export const isRecheckable = (reason: string): boolean => isAboutSignature(reason) || reason === 'over_limit';
 

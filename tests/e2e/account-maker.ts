@@ -10,20 +10,26 @@ import { SHORT_LIVED } from '../support/short-lived.js';
 export function startAccountMaker({ env, url }) {
   const child = fork(`${projectDir}tests/e2e/account-maker-main.ts`, {
     cwd: projectDir,
-    env: { ...env, RELEVO_LOG_LEVEL: 'error' },
+    env: { ...env, RELEVO_LOG_LEVEL: 'error', RELEVO_ALERT_DELAY: '100ms' },
     execArgv: [...SHORT_LIVED, '--import', 'tsx'],
   });
   const exited = once(child, 'exit');
+  async function ask(message) {
+    child.send(message);
+    const [answer] = await Promise.race([
+      once(child, 'message'),
+      exited.then(() => Promise.reject(new Error('The process that makes accounts has ended.'))),
+    ]);
+    return answer;
+  }
   return {
     async create() {
       const email = `${randomUUID()}@example.com`;
-      child.send({ email, password: PASSWORD });
-      const [account] = await Promise.race([
-        once(child, 'message'),
-        exited.then(() => Promise.reject(new Error('The process that makes accounts has ended.'))),
-      ]);
+      const account = await ask({ email, password: PASSWORD });
       return { email, ...account, ...apiClient(url, account.apiKey) };
     },
+    /** Raises the alerts that the server would raise only after a minute. */
+    watchIncidents: () => ask('watch'),
     close: () => (child.kill(), exited),
   };
 }

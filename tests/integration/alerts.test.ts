@@ -55,7 +55,9 @@ describe.concurrent('alerts', () => {
 
     const { text, alert } = await toldOf('endpoint_failing');
     expect(text).toContain('Shop &lt;!channel&gt; is failing');
-    expect(new URL(alert.url).searchParams.get('next')).toBe(`/deliveries?status=retrying&endpointId=${endpoint.id}`);
+    expect(new URL(alert.url).searchParams.get('next')).toContain(
+      `/deliveries?endpointId=${endpoint.id}&undeliveredAt=`,
+    );
     expect(alert.count).toBeGreaterThan(0);
     await toldOf('deliveries_failed');
     await expect.poll(() => api.all('/deliveries?status=failed')).toHaveLength(20);

@@ -150,7 +150,8 @@ test('the overview and the sidebar read only what needs attention', async () => 
   for (const read of [readAttention, (tenant) => countDeliveries(tenant, ['failed'])]) {
     const scans = (await plansOf(() => read(context.tenant))).flat();
     expect(scans.filter(({ type }) => type === 'Seq Scan')).toEqual([]);
-    expect(rowsRead(scans)).toBe(FAILED);
+    // Besides them, the first row of a concern and the first attempt of a cause.
+    expect(rowsRead(scans) - FAILED).toBeOneOf([0, 1, 2]);
   }
   expect(rowsRead((await plansOf(() => firstRunProgress(context.tenant))).flat())).toBeLessThan(10);
 });
@@ -425,7 +426,9 @@ describe('a backlog of several steps', () => {
     let result;
     step.rows = STEP;
     const plans = await plansOf(async () => (result = await work()));
-    expect(Math.max(...plans.map(rowsRead))).toBeLessThanOrEqual(STEP + 3);
+    // The search for each cause's first attempt has a limit of its own.
+    const counting = plans.filter((scans) => !scans.some(({ table }) => table === 'attempts'));
+    expect(Math.max(...counting.map(rowsRead))).toBeLessThanOrEqual(STEP + 3);
     return result;
   }
 
@@ -438,6 +441,7 @@ describe('a backlog of several steps', () => {
     failed,
     retrying,
     since: timeOfId(eventIds[oldest]),
+    causeSince: expect.any(Date),
   });
 
   const COUNTS = {
@@ -505,11 +509,12 @@ describe('a backlog of several steps', () => {
       endpoint_failing: 201,
       deliveries_failed: 150,
       events_held: 130,
+      events_unrouted: 60,
     });
 
     await db().alert.updateMany({ data: { resolvedAt: null } });
     await db().endpointState.update({ where, data: { failureStreak: 0, failingSince: null } });
     vi.setSystemTime(Date.now() + HOUR);
-    expect(await watch()).toEqual({ endpoint_recovered: 78 });
+    expect(await watch()).toEqual({ endpoint_recovered: 201 });
   });
 });

@@ -1,14 +1,14 @@
 import { cache } from 'react';
 import { currentTenant } from '../session/current-viewer';
-import { countDeliveries } from '../../logs/list-deliveries';
+import { figureOf, totalsOf, type Figure, type View } from '../../logs/views';
 import { listEndpoints } from '../../endpoints/read-endpoints';
-import { countWaitingEvents } from '../../events/count-waiting-events';
 import { inspectSource } from '../../events/inspect-source';
 import { countGaps, listGaps } from '../../rejections/read-gaps';
-import { countRejections } from '../../rejections/read-rejections';
 import type { Page } from '../../platform/paging';
 import { runningReplays } from '../../replays/read-replays';
 import { listSources } from '../../sources/read-sources';
+import { findConcerns } from '../../stats/find-concerns';
+import { firstRunProgress } from '../../stats/first-run';
 import type { Tenant } from '../../tenancy/tenant';
 
 // What several parts of one page want to know about the viewer's workspace. Each is read once for the request.
@@ -29,14 +29,21 @@ async function oldestFirst<Item>(
 
 export const allSources = cache(() => oldestFirst(listSources));
 export const allEndpoints = cache(() => oldestFirst(listEndpoints));
-export const failedByEndpoint = cache(async () => countDeliveries(await currentTenant(), ['failed']));
-export const retryingByEndpoint = cache(async () => countDeliveries(await currentTenant(), ['retrying']));
-export const rejectionCounts = cache(async () => countRejections(await currentTenant()));
+export const currentConcerns = cache(async () => findConcerns(await currentTenant()));
+export const currentTotals = cache(async () => totalsOf(await currentTenant()));
+export const firstRun = cache(async () => firstRunProgress(await currentTenant()));
+export const failedByEndpoint = cache(async () => (await currentTotals()).deliveries('failed'));
+export const retryingByEndpoint = cache(async () => (await currentTotals()).deliveries('retrying'));
+export const rejectionCounts = cache(async () => (await currentTotals()).rejections());
 export const latestGaps = cache(async (sourceId?: string) => listGaps(await currentTenant(), { sourceId, limit: 250 }));
 export const latestOfSource = cache(async (id: string) => inspectSource(await currentTenant(), id));
 export const gapCount = cache(async () => countGaps(await currentTenant()));
 export const replaysUnderWay = cache(async () => runningReplays(await currentTenant()));
-export const waitingCounts = cache(async () => countWaitingEvents(await currentTenant()));
+export const waitingCounts = cache(async () => (await currentTotals()).events());
+
+export async function currentFigure(view: View): Promise<Figure> {
+  return figureOf(view, await currentTotals());
+}
 
 export function total(counts: { count: number }[] | Record<string, number>): number {
   const numbers = Array.isArray(counts) ? counts.map(({ count }) => count) : Object.values(counts);

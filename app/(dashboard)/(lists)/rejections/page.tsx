@@ -12,28 +12,39 @@ import { RowLink, Table } from '@/components/ui/table';
 import { loadList } from '@/lib/entry/dashboard/load-list';
 import { readQuery, type QueryProps } from '@/lib/entry/dashboard/query';
 import { listRejections } from '@/lib/rejections/read-rejections';
-import { REJECTION_REASONS } from '@/lib/rejections/rejection';
+import { REASON_FILTERS } from '@/lib/rejections/rejection';
 
 export const generateMetadata = titleOf('rejections');
 
 export default async function RejectionsPage(props: QueryProps): Promise<ReactNode> {
   const t = await getTranslations();
-  const query = await readQuery(props, 'sourceId', 'reason', 'cursor');
+  const query = await readQuery(props, 'sourceId', 'eventId', 'reason', 'cursor');
   const list = await loadList(listRejections, query);
   const reasonFilter = {
     name: 'reason',
     title: t('logs.column.reason'),
     label: t('rejections.anyReason'),
-    options: REJECTION_REASONS.map((value) => ({ value, label: t(`rejections.reason.${value}.title`) })),
+    options: REASON_FILTERS.map((value) => ({
+      value,
+      label: t(
+        value === 'secret' || value === 'junk' ? `rejections.group.${value}` : `rejections.reason.${value}.title`,
+      ),
+    })),
+  };
+  const eventFilter = {
+    name: 'eventId',
+    title: t('rejections.firstEvent'),
+    label: t('logs.any.eventId'),
+    isExtra: true,
   };
   return (
     <Page section="rejections" description={t('rejections.description')}>
-      <RejectionNotices sourceId={query.sourceId} reason={query.reason} linkTo="source" />
+      {!query.eventId && <RejectionNotices sourceId={query.sourceId} reason={query.reason} linkTo="source" />}
       <Log
         path="/rejections"
         query={query}
         list={list}
-        filters={[await sourceFilter(), reasonFilter]}
+        filters={[await sourceFilter(), reasonFilter, eventFilter]}
         empty={{ icon: ShieldCheck, title: t('rejections.emptyTitle'), text: t('rejections.emptyText') }}
       >
         <Table
