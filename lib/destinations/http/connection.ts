@@ -1,19 +1,26 @@
 import type { Socket } from 'node:net';
-import { Client, type buildConnector, type Dispatcher } from 'undici';
+import { Client, type buildConnector } from 'undici';
 import { StatusLineReader } from './status-line';
 
 export type ConnectionOptions = Client.Options & { connect: buildConnector.connector };
-export type ConnectionRequest = Dispatcher.DispatchOptions & { onConnection: (connection: Connection) => void };
 
 /** What a connection has seen of the answer to one request. */
 export type Reception = { isReused: boolean; reader: StatusLineReader; statusCode?: number | null };
 
-/** undici writes these three itself, in lower case. Some small servers and firewalls know only the usual spelling. */
+/** undici writes these itself, in this order and in lower case. Some small servers know only the usual spelling. */
+const OWN_HEADERS = ['Host', 'Connection', 'Content-Length'].map(
+  (name) => [`\r\n${name.toLowerCase()}: `, `\r\n${name}: `] as const,
+);
+
 function respelled(head: string): string {
-  return head
-    .replace('\r\nhost: ', '\r\nHost: ')
-    .replace('\r\nconnection: ', '\r\nConnection: ')
-    .replace('\r\ncontent-length: ', '\r\nContent-Length: ');
+  let [text, from] = ['', 0];
+  for (const [written, usual] of OWN_HEADERS) {
+    const at = head.indexOf(written, from);
+    if (at < 0) continue;
+    text += head.slice(from, at) + usual;
+    from = at + written.length;
+  }
+  return text + head.slice(from);
 }
 
 /**
@@ -23,6 +30,7 @@ function respelled(head: string): string {
 export class Connection extends Client {
   /** Of the latest request on the present socket. */
   private reception?: Reception;
+  private socket?: Socket;
 
   constructor(origin: string | URL, options: ConnectionOptions) {
     const connect: buildConnector.connector = (target, done) =>
@@ -34,9 +42,8 @@ export class Connection extends Client {
     super(origin, { ...options, connect, pipelining: 1 });
   }
 
-  override dispatch(request: ConnectionRequest, handler: Dispatcher.DispatchHandler): boolean {
-    request.onConnection(this);
-    return super.dispatch(request, handler);
+  get isOpen(): boolean {
+    return this.socket?.destroyed === false;
   }
 
   /** Call this just before a request is written. The result is filled in as its answer arrives. */
@@ -45,6 +52,7 @@ export class Connection extends Client {
   }
 
   private watch(socket: Socket): void {
+    this.socket = socket;
     this.reception = undefined;
     const [write, push] = [socket.write.bind(socket), socket.push.bind(socket)];
     // Bodies are buffers, so a string is a request's head.

@@ -21,25 +21,21 @@ export class Exchange implements Dispatcher.DispatchHandler {
   private headers: Answer['headers'];
   private readonly chunks: Buffer[] = [];
   private received = 0;
-  private connection?: Connection;
   private reception?: Reception;
   private controller?: Dispatcher.DispatchController;
   private timer?: NodeJS.Timeout;
 
   constructor(
+    private readonly connection: Connection,
     timeoutMs: number,
     private readonly resolve: (answer: Answer) => void,
   ) {
     this.timer = setTimeout(() => this.cutShort(), timeoutMs);
   }
 
-  readonly onConnection = (connection: Connection): void => {
-    this.connection = connection;
-  };
-
   onRequestStart(controller: Dispatcher.DispatchController): void {
     this.controller = controller;
-    if (this.timer) this.reception = this.connection!.expectAnswer();
+    if (this.timer) this.reception = this.connection.expectAnswer();
     else this.cutShort();
   }
 
