@@ -4,6 +4,7 @@ import { storePlanned } from './add-deliveries';
 import { queueLocksOf } from './locks';
 import { weightOf } from './slots';
 import { addUsageOf, ROW_BYTES } from './usage';
+import { Columns, type RowOf } from '../platform/db/columns';
 import type { Database, Row } from '../platform/db/database';
 import { fromMs, hotStatement } from '../platform/db/hot-statement';
 import { lockTimeoutOf } from '../platform/db/sql';
@@ -31,63 +32,81 @@ export type NewEvent = {
 /** `claimed` names the endpoints whose deliveries begin with the lease on them. */
 export type EventToInsert = { event: NewEvent; claimed: string[] };
 
-const LOCK_SOURCES = 'FROM sources WHERE id = ANY($3) ORDER BY id FOR SHARE';
+// prettier-ignore
+const EVENTS = new Columns(8, {
+  id: 'text', workspace: 'text', source: 'text', revision: 'int', externalId: 'text', variant: 'text', type: 'text',
+  routing: 'text', hold: 'text', test: 'boolean', owed: 'boolean', at: 'bigint', skips: 'jsonb', extra: 'int', bytes: 'int',
+  headAt: 'int', head: 'int', bodyAt: 'int', size: 'int', searchAt: 'int', search: 'int',
+});
+// prettier-ignore
+const DELIVERIES = new Columns(EVENTS.end, {
+  event: 'text', endpoint: 'text', workspace: 'text', weight: 'int', at: 'bigint', waits: 'boolean', key: 'text', place: 'int',
+  failure: 'text',
+});
+const SOURCES = new Columns(DELIVERIES.end, { source: 'text', revision: 'int' });
 
-// Events are inserted in a fixed order, so that two instances cannot deadlock. Headers and bodies travel in a binary
-// value each, which is not escaped. IS TRUE keeps an IN from becoming a join, so that it is hashed. The totals come last,
-// since their rows are what other commits wait for.
-const insertSql = (isPlain: boolean): string => `
-  PERFORM ${lockTimeoutOf('$9')};
-  IF $8 <> '{}' THEN PERFORM ${LOCK_SOURCES}; PERFORM ${queueLocksOf('unnest($8) endpoint_id')}; END IF;
-  WITH given AS (
-    SELECT * FROM ROWS FROM (jsonb_to_recordset($1) AS (
-      id text COLLATE "C", workspace text, source text COLLATE "C", revision int, "externalId" text COLLATE "C", type text,
-      routing text, hold text, test boolean, owed boolean, at bigint, "headAt" int, head int, "bodyAt" int, size int, weight int,
-      variant text COLLATE "C", "to" text[], claimed text[], keys jsonb, skips jsonb, failures jsonb, "searchAt" int, search int)) WITH ORDINALITY
-  ), source AS (
-    SELECT id, revision, (
-      SELECT bytes >= coalesce(max_stored_bytes, $6) FROM workspace_usage usage, workspaces workspace
+const LOCK_SOURCES = `
+  SELECT array_agg(source || revision) FILTER (WHERE is_full IS NULL), array_agg(source) FILTER (WHERE is_full)
+  INTO outdated, no_room
+  FROM ${SOURCES.select()} given LEFT JOIN LATERAL (
+    SELECT (SELECT bytes >= coalesce(max_stored_bytes, $6) FROM workspace_usage usage, workspaces workspace
       WHERE usage.workspace_id = sources.workspace_id AND workspace.id = sources.workspace_id) IS TRUE AS is_full
-    ${LOCK_SOURCES}
-  ), inserted AS (
+    FROM sources WHERE id = source AND sources.revision = given.revision FOR SHARE) locked ON true`;
+
+// In a fixed order, so that two instances cannot deadlock.
+const INSERT_EVENTS = `
+  WITH inserted AS (
     INSERT INTO events (id, workspace_id, source_id, external_id, variant, type, routing, hold_reason, is_test, size, search_size, received_at)
     SELECT id, workspace, source, "externalId", variant, type, routing, hold, test IS TRUE, size, search, ${fromMs('at')}
-    FROM given WHERE ((source, revision) IN (SELECT id, revision FROM source WHERE NOT is_full)) IS TRUE
-      OR (owed AND (source, revision) IN (SELECT id, revision FROM source))
+    FROM ${EVENTS.select('id', 'workspace', 'source', 'revision', 'externalId', 'variant', 'type', 'routing', 'hold', 'test', 'owed', 'size', 'search', 'at')} given
+    WHERE (outdated IS NULL OR source || revision <> ALL(outdated)) AND (no_room IS NULL OR owed OR source <> ALL(no_room))
     ORDER BY source, "externalId", variant, id
     ON CONFLICT (source_id, external_id, variant) DO NOTHING
     RETURNING id
-  ), judged AS (
-    SELECT *, id IN (SELECT id FROM inserted) AS is_new, ${ROW_BYTES.event} + coalesce(octet_length(skips::text), 0) + coalesce(search, 0) AS extra FROM given
-  ), payloads AS (
-    INSERT INTO payloads (event_id, headers, body, skips, extra_bytes, search_text)
-    SELECT id, convert_from(substring($2 FROM "headAt" FOR head), 'UTF8'), substring($7 FROM "bodyAt" FOR size), skips, extra,
-      substring($7 FROM "searchAt" FOR search)
-    FROM judged WHERE is_new
-  ), planned AS (
-    SELECT id AS event, endpoint, workspace, weight, ordinality AS place, at, keys ->> endpoint AS key,
-      failures ->> endpoint AS failure, NULL::text AS replay, CASE WHEN until IS NOT NULL THEN $4 END AS claim, until
-    FROM (SELECT *, unnest("to") AS endpoint FROM judged WHERE is_new) delivery,
-      LATERAL (SELECT CASE WHEN claimed IS NULL OR endpoint = ANY(claimed) THEN $5 END AS until) lease
+  )
+  SELECT array_agg(id) INTO stored FROM inserted;
+  IF cardinality(stored) IS DISTINCT FROM cardinality(${EVENTS.parameterOf('id')}) THEN
+    skipped = ARRAY(SELECT unnest(${EVENTS.parameterOf('id')}) EXCEPT SELECT unnest(stored));
+  END IF`;
+
+const storedEvents = (...names: Parameters<typeof EVENTS.select>): string =>
+  `${EVENTS.select('id', ...names)} given WHERE id <> ALL(skipped)`;
+
+// Headers and bodies travel in a binary value each, which is not escaped. The totals come last, since their rows are
+// what other commits wait for.
+const insertSql = (isPlain: boolean): string => `
+  DECLARE outdated text[]; no_room text[]; stored text[]; skipped text[] = '{}';
+  BEGIN
+  PERFORM ${lockTimeoutOf('$1')};
+  ${LOCK_SOURCES};
+  IF $7 <> '{}' THEN PERFORM ${queueLocksOf('unnest($7) endpoint_id')}; END IF;
+  ${INSERT_EVENTS};
+
+  INSERT INTO payloads (event_id, headers, body, skips, extra_bytes, search_text)
+  SELECT id, convert_from(substring($2 FROM "headAt" FOR head), 'UTF8'), substring($3 FROM "bodyAt" FOR size), skips, extra,
+    substring($3 FROM "searchAt" FOR search)
+  FROM ${storedEvents('headAt', 'head', 'bodyAt', 'size', 'skips', 'extra', 'searchAt', 'search')};
+
+  WITH planned AS (
+    SELECT *, NULL::text AS replay, CASE WHEN waits IS NULL THEN $4 END AS claim, CASE WHEN waits IS NULL THEN $5 END AS until
+    FROM ${DELIVERIES.select()} given WHERE event <> ALL(skipped)
   ), ${storePlanned({ isPlain })}
-  SELECT json_build_object(
-    'sources', (SELECT json_object_agg(id, source) FROM source),
-    'skipped', ARRAY(SELECT id FROM judged WHERE NOT is_new),
-    'totals', (SELECT coalesce(json_agg(total), '[]') FROM (
-      SELECT workspace, source, at / 60000 * 60000 AS minute, count(*) AS events,
-        sum(head + size + extra + ${ROW_BYTES.delivery} * cardinality("to")) AS bytes
-      FROM judged WHERE is_new GROUP BY 1, 2, 3) total))
-  INTO answer;
+  SELECT json_build_object('skipped', skipped, 'outdated', outdated, 'full', no_room) INTO answer;
 
   INSERT INTO source_counts AS sum (source_id, at, received)
-  SELECT source, ${fromMs('minute')}, events
-  FROM json_to_recordset(answer -> 'totals') AS total (source text COLLATE "C", minute bigint, events int) ORDER BY 1, 2
+  SELECT source, ${fromMs('at / 60000 * 60000')}, count(*) FROM ${storedEvents('source', 'at')} GROUP BY 1, 2 ORDER BY 1, 2
   ON CONFLICT (source_id, at) DO UPDATE SET received = sum.received + excluded.received;
-  ${addUsageOf(`answer -> 'totals'`)}`;
+  ${addUsageOf(`(SELECT workspace, 1 AS events, bytes FROM ${storedEvents('workspace', 'bytes')})`)};
+  END`;
 
-type Inserted = { sources: Record<string, { revision: number; is_full: boolean }> | null; skipped: string[] };
+/** `outdated` has each such source's id and revision, joined. */
+type Inserted = { skipped: string[]; outdated: string[] | null; full: string[] | null };
 
-const PARAMETERS = ['jsonb', 'bytea', 'text[]', 'text', 'bigint', 'bigint', 'bytea', 'text[]', 'int'];
+const PARAMETERS = ['int', 'bytea', 'bytea', 'text', 'bigint', 'bigint', 'text[]'].concat(
+  EVENTS.parameterTypes,
+  DELIVERIES.parameterTypes,
+  SOURCES.parameterTypes,
+);
 const insertPlain = hotStatement<Inserted>('insert_plain_events', PARAMETERS, insertSql(true));
 const insertAny = hotStatement<Inserted>('insert_events', PARAMETERS, insertSql(false));
 
@@ -107,63 +126,93 @@ class Pieces {
   }
 }
 
-/** Writes events, their bodies and their deliveries in one statement. */
+function eventRow(event: NewEvent, heads: Pieces, bodies: Pieces): RowOf<typeof EVENTS> {
+  const { route, message, plan, holdReason, searchText } = event;
+  const head = Buffer.from(encodeHead(message));
+  const skips = plan.skips && JSON.stringify(plan.skips);
+  const extra = ROW_BYTES.event + (skips ? Buffer.byteLength(skips) : 0) + (searchText?.length ?? 0);
+  return {
+    id: event.id,
+    workspace: route.workspaceId,
+    source: route.id,
+    revision: route.revision,
+    externalId: event.externalId,
+    variant: event.variant,
+    type: event.type,
+    routing: holdReason ? 'held' : routingOf(plan),
+    hold: holdReason,
+    test: event.isTest || undefined,
+    owed: event.mayExceedStorage || undefined,
+    at: event.receivedAt,
+    skips,
+    extra,
+    bytes: head.length + message.body.length + extra + ROW_BYTES.delivery * plan.endpoints.length,
+    headAt: heads.add(head),
+    head: head.length,
+    bodyAt: bodies.add(message.body),
+    size: message.body.length,
+    searchAt: searchText && bodies.add(searchText),
+    search: searchText?.length,
+  };
+}
+
+function deliveryRows(batch: EventToInsert[]): RowOf<typeof DELIVERIES>[] {
+  const rows: RowOf<typeof DELIVERIES>[] = [];
+  for (const { event, claimed } of batch) {
+    const { endpoints, orderKeys, failures } = event.plan;
+    for (const { id } of endpoints) {
+      const key = orderKeys?.[id];
+      rows.push({
+        event: event.id,
+        endpoint: id,
+        workspace: event.route.workspaceId,
+        weight: weightOf(event.message.body.length),
+        at: event.receivedAt,
+        waits: claimed.length === endpoints.length || claimed.includes(id) ? undefined : true,
+        key,
+        place: key === undefined ? undefined : rows.length,
+        failure: failures?.[id],
+      });
+    }
+  }
+  return rows;
+}
+
+/** Sorted, since they are locked in this order. */
+function sourceRows(batch: EventToInsert[]): RowOf<typeof SOURCES>[] {
+  return [...new Set(batch.map(({ event }) => event.route))]
+    .map(({ id, revision }) => ({ source: id, revision }))
+    .sort((one, other) => (one.source < other.source ? -1 : 1));
+}
+
+/** Writes events, their bodies and their deliveries in one call. */
 export async function insertEvents(
   batch: EventToInsert[],
   lease: Lease,
   { tx, lockTimeoutMs }: { tx?: Database; lockTimeoutMs?: number },
 ): Promise<InsertResult[]> {
   const [heads, bodies] = [new Pieces(), new Pieces()];
-  const rows = batch.map(({ event, claimed }) => {
-    const { route, message, plan, holdReason } = event;
-    const { endpoints } = plan;
-    const head = Buffer.from(encodeHead(message));
-    return {
-      id: event.id,
-      workspace: route.workspaceId,
-      source: route.id,
-      revision: route.revision,
-      externalId: event.externalId,
-      variant: event.variant,
-      type: event.type,
-      routing: holdReason ? 'held' : routingOf(plan),
-      hold: holdReason,
-      test: event.isTest || undefined,
-      owed: event.mayExceedStorage || undefined,
-      at: event.receivedAt,
-      headAt: heads.add(head),
-      head: head.length,
-      bodyAt: bodies.add(message.body),
-      size: message.body.length,
-      searchAt: event.searchText && bodies.add(event.searchText),
-      search: event.searchText?.length,
-      weight: weightOf(message.body.length),
-      to: endpoints.map(({ id }) => id),
-      keys: plan.orderKeys,
-      skips: plan.skips,
-      failures: plan.failures,
-      // Left out in the usual case, that all are.
-      claimed: claimed.length === endpoints.length ? undefined : claimed,
-    };
-  });
-  const sourceIds = [...new Set(rows.map(({ source }) => source))];
-  const insert = rows.some(({ keys, failures }) => keys || failures) ? insertAny : insertPlain;
-  const { sources, skipped } = await (tx ? insert.within(tx) : insert)(
-    JSON.stringify(rows),
+  const events = batch.map(({ event }) => eventRow(event, heads, bodies));
+  const deliveries = deliveryRows(batch);
+  const ordered = deliveries.filter(({ key }) => key !== undefined);
+  const insert = ordered.length > 0 || deliveries.some(({ failure }) => failure) ? insertAny : insertPlain;
+  const { skipped, outdated, full } = await (tx ? insert.within(tx) : insert)(
+    lockTimeoutMs ?? null,
     heads.joined(),
-    sourceIds,
+    bodies.joined(),
     lease.token,
     lease.until,
     settings().RELEVO_MAX_STORED_BYTES,
-    bodies.joined(),
-    [...new Set(rows.flatMap(({ keys }) => (keys ? Object.keys(keys) : [])))],
-    lockTimeoutMs ?? null,
+    [...new Set(ordered.map(({ endpoint }) => endpoint))],
+    ...EVENTS.valuesOf(events),
+    ...DELIVERIES.valuesOf(deliveries),
+    ...SOURCES.valuesOf(sourceRows(batch)),
   );
 
   const skippedIds = new Set(skipped);
-  return rows.map(({ id, source, revision }) => {
-    if (!skippedIds.has(id)) return 'inserted';
-    if (sources?.[source]?.revision !== revision) return 'outdated';
-    return sources[source].is_full ? 'full' : 'duplicate';
+  return batch.map(({ event: { id, route } }) => {
+    if (skipped.length === 0 || !skippedIds.has(id)) return 'inserted';
+    if (outdated?.includes(route.id + route.revision)) return 'outdated';
+    return full?.includes(route.id) ? 'full' : 'duplicate';
   });
 }

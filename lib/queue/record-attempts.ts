@@ -1,3 +1,4 @@
+import { Columns } from '../platform/db/columns';
 import { fromMs, hotStatement } from '../platform/db/hot-statement';
 import { lockTimeoutOf } from '../platform/db/sql';
 import { settings } from '../platform/settings';
@@ -11,7 +12,7 @@ import type { Outcome } from './outcome';
 import { endWaitsOf, type EndedWait } from './replay-rows';
 import { requestJobs } from './scheduler';
 import { finishAttempt } from './transitions';
-import { addUsageOf, ROW_BYTES } from './usage';
+import { addUsageOfJson, ROW_BYTES } from './usage';
 
 /** It leaves out the claim's message, since a result can wait long for the database. */
 export type AttemptResult = Pick<Claim, 'eventId' | 'endpointId' | 'workspaceId' | 'lease' | 'kind' | 'state'> & {
@@ -24,9 +25,12 @@ export type AttemptResult = Pick<Claim, 'eventId' | 'endpointId' | 'workspaceId'
 
 type Recorded = { missed: Record<string, DeliveryState | null> | null; hasRecovery: boolean };
 
-const RESULTS = `jsonb_to_recordset($1) AS result (
-  event text COLLATE "C", endpoint text COLLATE "C", token text, kind text, at bigint, ms int, code int, error text, detail text,
-  answered text, was text, "hadExtra" text, "hadReplay" text, becomes text, scheduled int, next bigint, extra text, due bigint, replay text)`;
+// prettier-ignore
+const RESULTS = new Columns(6, {
+  event: 'text', endpoint: 'text', token: 'text', kind: 'text', at: 'bigint', ms: 'int', code: 'int', error: 'text',
+  detail: 'text', answered: 'text', was: 'text', hadExtra: 'text', hadReplay: 'text', becomes: 'text', scheduled: 'int',
+  next: 'bigint', extra: 'text', due: 'bigint', replay: 'text',
+});
 
 // Deliveries go on however full their workspace is, so their answers alone could take it far past its limit.
 const KEPT_RESPONSE = `CASE WHEN coalesce(octet_length(answered), 0) > ${ROW_BYTES.attempt} AND (
@@ -37,13 +41,13 @@ const KEPT_RESPONSE = `CASE WHEN coalesce(octet_length(answered), 0) > ${ROW_BYT
 // if the claim is lost.
 const record = hotStatement<Recorded>(
   'record_attempts',
-  ['jsonb', 'text[]', 'text[]', 'bigint', 'int', 'jsonb'],
-  `PERFORM ${lockTimeoutOf('$5')};
+  ['int', 'text[]', 'text[]', 'bigint', 'jsonb', ...RESULTS.parameterTypes],
+  `PERFORM ${lockTimeoutOf('$1')};
   IF $2 <> '{}' THEN PERFORM ${queueLocksOf('unnest($2) endpoint_id')}; END IF;
   WITH result AS (
     SELECT *, ${fromMs('at')} AS started,
       ${ROW_BYTES.attempt} + coalesce(octet_length(response), 0) + coalesce(octet_length(detail), 0) AS bytes
-    FROM ${RESULTS}, LATERAL (SELECT ${KEPT_RESPONSE} AS response OFFSET 0) kept ORDER BY event, endpoint
+    FROM (SELECT *, ${KEPT_RESPONSE} AS response FROM ${RESULTS.select()} given ORDER BY event, endpoint) sorted
   ), recorded AS (
     UPDATE deliveries SET status = becomes, scheduled_count = scheduled, next_attempt_at = ${fromMs('next')},
       extra_attempt = extra, due_at = ${fromMs('due')}, replay_id = replay, claim = NULL, leased_until = NULL,
@@ -64,7 +68,7 @@ const record = hotStatement<Recorded>(
       SELECT to_json(state) FROM (SELECT ${STATE_COLUMNS} FROM deliveries WHERE event_id = event AND endpoint_id = endpoint AND claim = token) state
     ) AS state
     FROM (SELECT event, endpoint, token FROM result EXCEPT SELECT event, endpoint, token FROM recorded) unrecorded
-    WHERE (SELECT count(*) FROM recorded) < jsonb_array_length($1)
+    WHERE (SELECT count(*) FROM recorded) < cardinality(${RESULTS.parameterOf('event')})
   )
   SELECT json_build_object(
     'missed', (SELECT json_object_agg(key, state) FROM missed),
@@ -73,11 +77,12 @@ const record = hotStatement<Recorded>(
   INTO answer;
 
   IF $2 <> '{}' THEN ${unblockFirstOf('$2', '$3')}; END IF;
-  IF $6 IS NOT NULL THEN ${endWaitsOf('$6', `answer -> 'missed' -> (event || endpoint || token) IS NULL`)}; END IF;
+  IF $5 IS NOT NULL THEN ${endWaitsOf('$5', `answer -> 'missed' -> (event || endpoint || token) IS NULL`)}; END IF;
   IF EXISTS (SELECT FROM abandoned_attempts) THEN
-    DELETE FROM abandoned_attempts USING ${RESULTS} WHERE endpoint_id = endpoint AND event_id = event AND claim = token;
+    DELETE FROM abandoned_attempts USING ${RESULTS.select('event', 'endpoint', 'token')} result
+    WHERE endpoint_id = endpoint AND event_id = event AND claim = token;
   END IF;
-  IF json_typeof(answer -> 'usage') = 'array' THEN ${addUsageOf(`answer -> 'usage'`)}; END IF`,
+  IF json_typeof(answer -> 'usage') = 'array' THEN ${addUsageOfJson(`answer -> 'usage'`)}; END IF`,
 );
 
 /** Writes each result whose claim still stands. Returns when each delivery is due again, if it is. */
@@ -87,7 +92,6 @@ export async function recordAttempts(
 ): Promise<(number | undefined)[]> {
   const schedule = settings().RELEVO_RETRY_SCHEDULE;
   const waits: (EndedWait & { token: string })[] = [];
-  // Null is left out, which keeps the usual row short.
   const rows = results.map(({ eventId, endpointId, lease, kind, state, startedAt, endedAt, outcome, leftReplayId }) => {
     const { error, isFinal, retryAt } = outcome;
     const after = finishAttempt(state, { kind, error, isFinal, retryAt, endedAt }, schedule);
@@ -108,31 +112,31 @@ export async function recordAttempts(
       at: startedAt,
       ms: Math.max(0, endedAt - startedAt),
       code: outcome.statusCode,
-      error: error ?? undefined,
-      detail: outcome.errorDetail ?? undefined,
-      answered: outcome.response ?? undefined,
+      error,
+      detail: outcome.errorDetail,
+      answered: outcome.response,
       was: state.status,
-      hadExtra: state.extraAttempt ?? undefined,
-      hadReplay: state.replayId ?? undefined,
+      hadExtra: state.extraAttempt,
+      hadReplay: state.replayId,
       becomes: after.status,
       scheduled: after.scheduledCount,
-      next: after.nextAttemptAt ?? undefined,
-      extra: after.extraAttempt ?? undefined,
-      due: after.dueAt ?? undefined,
-      replay: after.replayId ?? undefined,
+      next: after.nextAttemptAt,
+      extra: after.extraAttempt,
+      due: after.dueAt,
+      replay: after.replayId,
     };
   });
   const ordered = keysOf(results.map(({ endpointId, state }) => ({ endpointId, orderKey: state.orderKey })));
   const { missed, hasRecovery } = await record(
-    JSON.stringify(rows),
+    lockTimeoutMs ?? null,
     ...ordered,
     settings().RELEVO_MAX_STORED_BYTES,
-    lockTimeoutMs ?? null,
     waits.length > 0 ? JSON.stringify(waits) : null,
+    ...RESULTS.valuesOf(rows),
   );
   if (hasRecovery) requestJobs();
 
-  const dueTimes = rows.map(({ due }) => due);
+  const dueTimes = rows.map(({ due }) => due ?? undefined);
   if (!missed) return dueTimes;
   const again: { index: number; result: AttemptResult }[] = [];
   results.forEach((result, index) => {

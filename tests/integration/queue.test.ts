@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
 import { runClaim } from '@/lib/delivery/run-claim';
 import { pauseFailingEndpoints } from '@/lib/endpoints/pause-endpoint';
@@ -6,7 +7,8 @@ import { updateEndpoint } from '@/lib/endpoints/update-endpoint';
 import { getDelivery } from '@/lib/logs/get-delivery';
 import { listEvents } from '@/lib/logs/list-events';
 import { encryptedValues } from '@/lib/platform/crypto/encrypted-columns';
-import { db, transaction } from '@/lib/platform/db/database';
+import { Columns } from '@/lib/platform/db/columns';
+import { db, pool, transaction } from '@/lib/platform/db/database';
 import { takeAllowance } from '@/lib/platform/db/rate-limit';
 import { DAY, HOUR, MINUTE, SECOND } from '@/lib/platform/duration';
 import { claimDue } from '@/lib/queue/claim-due';
@@ -396,4 +398,16 @@ test('changes to the sources and endpoints of a workspace never deadlock with it
     often(() => shop.takeUp({ action: 'retry' })),
   ]);
   expect(await db().$queryRawUnsafe(BREACHES)).toEqual(NO_BREACHES);
+});
+
+test('rows that are sent as columns reach the database as they are, whatever their text', async () => {
+  const columns = new Columns(1, { place: 'int', text: 'text', flag: 'boolean' });
+  const piece = fc.constantFrom('a', 'NULL', 'null', ' ', ',', '{', '}', '[', '"', '\\', '\n', '\u0001', 'é', '😀');
+  const row = fc.record({ text: fc.option(fc.string({ unit: piece, maxLength: 3 })), flag: fc.option(fc.boolean()) });
+  const typed = columns.select().replace(/\$(\d)/g, (name, number) => `${name}::${columns.parameterTypes[number - 1]}`);
+  const roundTrip = async (given) => {
+    const rows = given.map(({ text, flag }, place) => ({ place, text, flag }));
+    expect((await pool().query(typed, columns.valuesOf(rows))).rows).toEqual(rows);
+  };
+  await fc.assert(fc.asyncProperty(fc.array(row, { maxLength: 3 }), roundTrip), { seed: 1, numRuns: 150 });
 });

@@ -28,7 +28,7 @@ export function hotStatement<Result>(
   const definition = `(${parameterTypes.join(', ')}) RETURNS json LANGUAGE plpgsql ${PLANNER}
     AS $$ DECLARE answer json; BEGIN ${sql}; RETURN answer; END $$`;
   const name = `${label}_${hash('sha256', definition).slice(0, 12)}`;
-  const call = `SELECT ${name}(${parameterTypes.map((type, index) => `$${index + 1}::${type}`).join(', ')}) AS answer`;
+  const call = `SELECT ${name}(${parameterTypes.map((_, index) => `$${index + 1}`).join(', ')}) AS answer`;
 
   async function run(values: unknown[]): Promise<Result> {
     const client = await pool().connect();
