@@ -6,6 +6,7 @@ import { claimDue, type Grant } from '../queue/claim-due';
 import { deliveryId } from '../queue/delivery-id';
 import { keepResult } from '../queue/keep-result';
 import { lastHostOf, learnHosts } from '../queue/hosts';
+import type { AttemptResult } from '../queue/record-attempts';
 import { slots, type Sender } from '../queue/slots';
 
 /** An endpoint is first offered little room, and more each time it uses all, so that many fit in one claim. */
@@ -14,12 +15,16 @@ const MOST_SLOTS_PER_CLAIM = 512;
 const PAUSE_AFTER_FAULT_MS = 500;
 /** When the event loop is so busy that a new delivery has waited this long, it is sent without further delay. */
 const GIVE_WAY_MS = 20;
+const SENDS_PER_TURN = 8;
+/** Waiting deliveries hold slots, and new ones that find none need a claim of their own. */
+const MOST_UNSENT = 64;
 
 /** Sends what is due for the endpoints that it is told about, in turns, claiming no more than can be sent now. */
 export class Dispatcher {
   /** In the order of their turns. */
   private readonly backlog = new Map<string, { lane: Lane; batchSize: number; isWaiting?: boolean }>();
   private readonly unknownHosts = new Set<string>();
+  private readonly unsent: Claim[] = [];
   private running = 0;
   private isClaiming = false;
   private isStopped = false;
@@ -43,14 +48,19 @@ export class Dispatcher {
   }
 
   /**
-   * Sends deliveries that were claimed as they were stored. It lets two turns of the event loop go first: one to answer
-   * their providers and read the next requests, and one to start writing those. The database then works while we send.
+   * Sends deliveries that were claimed as they were stored, a few in each turn of the event loop. Reading requests and
+   * starting their write then never waits long for the sending, which fills the time that the database takes.
    */
   async sendNew(claims: Claim[]): Promise<void> {
+    if (this.unsent.push(...claims) > claims.length) return;
     this.running++;
-    const latest = claims[0]!.state.nextAttemptAt! + GIVE_WAY_MS;
-    for (let turn = 0; turn < 2 && Date.now() < latest; turn++) await nextTurn();
-    for (const claim of claims) void this.send(claim);
+    while (this.unsent.length > 0) {
+      await nextTurn();
+      const late = Date.now() - GIVE_WAY_MS;
+      const overdue = this.unsent.findLastIndex(({ state }) => state.nextAttemptAt! <= late) + 1;
+      const count = Math.max(SENDS_PER_TURN, overdue, this.unsent.length - MOST_UNSENT);
+      for (const claim of this.unsent.splice(0, count)) void this.send(claim);
+    }
     this.running--;
   }
 
@@ -58,7 +68,12 @@ export class Dispatcher {
   private async send(claim: Claim): Promise<void> {
     this.running++;
     try {
-      const result = await runClaim(claim).finally(() => slots.release(claim, claim.weight));
+      let result: AttemptResult;
+      try {
+        result = await runClaim(claim);
+      } finally {
+        slots.release(claim, claim.weight);
+      }
       const dueAt = await keepResult(result, claim.holdsOthers);
       if (dueAt) this.onDueAgain(claim, dueAt);
       if (claim.holdsOthers) this.wake(claim, FIRST_BATCH_SIZE * 4);

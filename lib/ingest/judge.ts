@@ -88,9 +88,12 @@ export async function judge(route: Route, arrival: Arrival, trace: Trace): Promi
 
 async function judgeUntilCurrent(cached: Route, arrival: Arrival, trace: Trace): Promise<Answer> {
   for (let route = cached; ; route = await knownRoute(arrival.token)) {
-    const answer = await judge(route, arrival, trace).catch((error: unknown) =>
-      keepIfNeverRetried(error, route, arrival, trace),
-    );
+    let answer: Answer | 'outdated';
+    try {
+      answer = await judge(route, arrival, trace);
+    } catch (error) {
+      answer = await keepIfNeverRetried(error, route, arrival, trace);
+    }
     if (answer !== 'outdated') return answer;
     forgetRoute(route);
   }

@@ -10,6 +10,8 @@ export async function start(options: DashboardOptions): Promise<void> {
   if (!options.dev) Object.assign(process.env, { NODE_ENV: 'production' });
   // This process loads little, so V8 would keep its young generation small, and collect it all the more often.
   setFlagsFromString('--semi-space-growth-factor=16');
+  // A request outlives a collection now and then, after which V8 would make all of them in the old generation.
+  setFlagsFromString('--no-allocation-site-pretenuring');
   console.error(DATABASE_URL ? 'Connecting to PostgreSQL…' : `Opening the embedded database in ${RELEVO_DATA_DIR}…`);
   const fatal = new AbortController();
   const { dashboardReady, stop } = await startServer(options, (error) => fatal.abort(error));
