@@ -1,5 +1,6 @@
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
+import { nameOf } from '@/lib/entry/dashboard/name-of';
 import type { Delivery } from '@/lib/logs/delivery';
 import { StatusBadge } from '../logs/status-badge';
 import { Time } from '../ui/format';
@@ -10,6 +11,10 @@ import { Outcome } from './outcome';
 import { RefreshWhilePending } from './refresh-while-pending';
 import { RetryButton } from './retry-button';
 import { UnlessPaused } from './unless-paused';
+
+async function EndpointName({ id }: { id: string }): Promise<ReactNode> {
+  return <span className="block truncate">{await nameOf('endpoint', id)}</span>;
+}
 
 function Result({ delivery }: { delivery: Delivery }): ReactNode {
   const t = useTranslations();
@@ -55,9 +60,9 @@ export function useDeliveryColumns(hideEndpoint?: boolean): Column<Delivery>[] {
     { header: t('column.result'), width: 'w-[28%]', cell: (row) => <Result delivery={row} /> },
     {
       header: t(hideEndpoint ? 'column.received' : 'column.endpoint'),
-      cell: ({ endpointName, endpointUrl, receivedAt }) => (
+      cell: ({ endpointId, receivedAt }) => (
         <>
-          {!hideEndpoint && <span className="block truncate">{endpointName ?? endpointUrl}</span>}
+          {!hideEndpoint && <EndpointName id={endpointId} />}
           <Time date={receivedAt} className={hideEndpoint ? 'text-muted' : 'block text-xs text-muted'} />
         </>
       ),

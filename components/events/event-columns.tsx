@@ -1,14 +1,19 @@
 import { useTranslations } from 'next-intl';
-import type { Event } from '@/lib/events/event';
+import type { LoggedEvent } from '@/lib/logs/list-events';
 import { requestColumns } from '../logs/request-columns';
 import { StatusBadge } from '../logs/status-badge';
 import { RowLink, type Column } from '../ui/table';
+import { EventEndpoints } from './event-endpoints';
 import { ReleaseButton } from './release-button';
 
 /** A table of held events gives the reason in place of the status. */
-export function useEventColumns(areHeld: boolean): Column<Event>[] {
+export function useEventColumns(areHeld: boolean): Column<LoggedEvent>[] {
   const t = useTranslations();
-  const columns: Column<Event>[] = [
+  const endpoints: Column<LoggedEvent> = {
+    header: t('logs.column.endpoints'),
+    cell: ({ deliveries }) => <EventEndpoints deliveries={deliveries} />,
+  };
+  const columns: Column<LoggedEvent>[] = [
     {
       header: t('logs.column.event'),
       cell: ({ id, type, externalId }) => (
@@ -22,12 +27,13 @@ export function useEventColumns(areHeld: boolean): Column<Event>[] {
         }
       : {
           header: t('logs.column.status'),
-          width: 'w-36',
+          width: 'w-32',
           cell: ({ status }) => <StatusBadge of="events" status={status} />,
         },
+    ...(areHeld ? [] : [endpoints]),
     ...requestColumns(t),
   ];
-  const release: Column<Event> = {
+  const release: Column<LoggedEvent> = {
     header: t('logs.column.actions'),
     width: 'w-28',
     isActions: true,

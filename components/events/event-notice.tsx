@@ -16,7 +16,7 @@ import { ReleaseButton } from './release-button';
 /** Why an event has not gone where it could, and how to send it. `missed` are its source's endpoints without it. */
 export async function EventNotice({ event, missed }: { event: EventDetail; missed: Endpoint[] }): Promise<ReactNode> {
   const t = await getTranslations();
-  const { id, holdReason, status, sourceId, isTest, isFilteredOut, skips, type } = event;
+  const { id, holdReason, status, sourceId, isTest, skips, type } = event;
   if (holdReason) {
     return (
       <Notice tone="warning" title={t(`events.holdReason.${holdReason}.title`)} actions={<ReleaseButton id={id} />}>
@@ -24,10 +24,9 @@ export async function EventNotice({ event, missed }: { event: EventDetail; misse
       </Notice>
     );
   }
-  if ((status === 'unrouted' || status === 'skipped') && missed.length === 0) {
-    // One that was skipped waits for nobody, and retention removes it.
+  if (status === 'unrouted' && missed.length === 0) {
     if (!(await allSources()).some((source) => source.id === sourceId))
-      return !isFilteredOut && <OrphanedNotice sourceId={sourceId} count={1} eventId={id} />;
+      return <OrphanedNotice sourceId={sourceId} count={1} eventId={id} />;
     const add = (
       <ButtonLink href={withQuery('/endpoints/new', { sourceId })} size="sm">
         {t('endpoints.add')}

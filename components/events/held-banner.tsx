@@ -1,12 +1,12 @@
 import { getTranslations } from 'next-intl/server';
 import type { ReactNode } from 'react';
-import { releaseHeldEventsAction } from '@/lib/entry/actions/events';
 import { currentFigure } from '@/lib/entry/dashboard/workspace';
 import { RefreshDuring } from '../replays/refresh-while-running';
+import { ReplayDialog } from '../replays/replay-dialog';
 import { CountButton } from '../ui/count-link';
-import { ActionButton } from '../ui/form';
 import { Notice } from '../ui/notice';
 
+/** On the list itself, the toolbar releases what is selected or filtered there. */
 export async function HeldBanner({ isOnList }: { isOnList?: boolean }): Promise<ReactNode> {
   const [t, held] = await Promise.all([
     getTranslations('events.held'),
@@ -19,12 +19,12 @@ export async function HeldBanner({ isOnList }: { isOnList?: boolean }): Promise<
       tone="warning"
       title={t('banner', { count })}
       actions={
-        <>
-          {!isOnList && <CountButton {...held}>{t('review')}</CountButton>}
-          <ActionButton action={releaseHeldEventsAction} variant="primary" size="sm">
-            {t('releaseAll')}
-          </ActionButton>
-        </>
+        !isOnList && (
+          <>
+            <CountButton {...held}>{t('review')}</CountButton>
+            <ReplayDialog kind="release" label={t('releaseAll')} variant="primary" filter={{}} />
+          </>
+        )
       }
     >
       {t('bannerText')}

@@ -8,6 +8,7 @@ import type { EmptyProps } from '../ui/empty';
 import { Refresh } from '../ui/refresh';
 import type { Column } from '../ui/table';
 import { endpointFilter, logFilters } from './common-filters';
+import { LINKED_FILTERS, withLinkedFilters } from './linked-filters';
 import { LiveRows, type LiveRow } from './live-rows';
 import { Log } from './log';
 
@@ -31,8 +32,17 @@ export async function LiveLog<Filter extends { q?: string }, Item extends { id: 
   props: LiveLogProps<Filter, Item>,
 ): Promise<ReactNode> {
   const { of, path, status, log, columns, describe, replays, amend, beside, empty } = props;
-  const filters = (await logFilters(of)).filter(({ name }) => !status || name !== 'status');
-  const { cursor, top, ...chosen } = await readQuery(props, ...filters.map(({ name }) => name), 'cursor', 'top');
+  const usual = (await logFilters(of)).filter(({ name }) => !status || name !== 'status');
+  const { cursor, top, ...chosen } = await readQuery(
+    props,
+    ...usual.map(({ name }) => name),
+    ...LINKED_FILTERS,
+    'cursor',
+    'top',
+  );
+  // Clearing the replay's field leaves the other behind in the address.
+  if (!chosen.replayId) chosen.replayResult = undefined;
+  const filters = await withLinkedFilters(usual, chosen);
   const filter: Query = { ...chosen, status: status ?? chosen.status?.toLowerCase() };
   const found = await loadLog(log, filter, { cursor, top });
   const list = amend && !found.problem ? await amend(found, filter, cursor) : found;

@@ -5,6 +5,7 @@ import { useTranslations } from 'next-intl';
 import { useRef, useState, type MouseEvent, type ReactNode } from 'react';
 import { Button } from '../ui/button';
 import { Table, type Column } from '../ui/table';
+import { SelectRow, useSelection } from './selection';
 import { SidePanel } from './side-panel';
 import { Toolbar, type ToolbarProps } from './toolbar';
 import { rowIdAt, useRowKeys } from './use-row-keys';
@@ -23,19 +24,17 @@ export function LiveRows({ columns, toolbar, ...feed }: LiveRowsProps): ReactNod
   const t = useTranslations('ui.log');
   const table = useRef<HTMLDivElement>(null);
   const { shown, waiting, showAll } = useSteadyRows(feed);
-  const [ticked, setTicked] = useState<string[]>([]);
   const [opened, setOpened] = useState<LiveRow>();
   const ids = shown.map(({ id }) => id);
+  const selection = useSelection(ids);
   // The panel outlasts its row, which a retry may take out of the filter.
   const current = shown.find(({ id }) => id === opened?.id) ?? opened;
 
-  const toggle = (id: string): void =>
-    setTicked(ticked.includes(id) ? ticked.filter((other) => other !== id) : [...ticked, id]);
   function open(id?: string): void {
     setOpened(shown.find((row) => row.id === id));
     table.current?.querySelector<HTMLElement>(`[data-row="${id ?? current?.id}"] a`)?.focus();
   }
-  useRowKeys({ ids, openId: current?.id, open, toggle });
+  useRowKeys({ ids, openId: current?.id, open, toggle: selection.toggle });
 
   function openClicked({ target }: MouseEvent): void {
     const element = target as HTMLElement;
@@ -45,22 +44,14 @@ export function LiveRows({ columns, toolbar, ...feed }: LiveRowsProps): ReactNod
 
   const firstCell = ({ id, name, cells }: LiveRow): ReactNode => (
     <div data-row={id} data-open={id === current?.id || undefined} className="flex items-center gap-3">
-      <label className="-m-2 flex p-2">
-        <input
-          type="checkbox"
-          aria-label={t('select', { name })}
-          checked={ticked.includes(id)}
-          onChange={() => toggle(id)}
-          className="size-4 accent-ink"
-        />
-      </label>
+      <SelectRow id={id} name={name} selection={selection} />
       <div className="min-w-0">{cells[0]}</div>
     </div>
   );
 
   return (
     <>
-      <Toolbar {...toolbar} ids={ids} selected={ticked.filter((id) => ids.includes(id))} select={setTicked} />
+      <Toolbar {...toolbar} selection={selection} />
       <div
         ref={table}
         onClick={openClicked}

@@ -7,7 +7,7 @@ import { Badge, type Tone } from '../ui/badge';
 
 type Status = DeliveryStatus | EventStatus;
 
-const LOOKS: Record<Status, [LucideIcon, Tone]> = {
+export const STATUS_LOOKS: Record<Status, [LucideIcon, Tone]> = {
   succeeded: [Check, 'neutral'],
   delivered: [Check, 'neutral'],
   pending: [Clock, 'neutral'],
@@ -28,7 +28,7 @@ export function StatusBadge({
 }): ReactNode {
   // Spanish words agree with their noun, so events and deliveries each have their own.
   const t = useTranslations(`${of}.status` as 'deliveries.status');
-  const [icon, tone] = LOOKS[status];
+  const [icon, tone] = STATUS_LOOKS[status];
   return (
     <Badge icon={icon} tone={tone}>
       {t(status as DeliveryStatus)}

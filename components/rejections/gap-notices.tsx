@@ -1,6 +1,7 @@
 import { getTranslations } from 'next-intl/server';
 import type { ReactNode } from 'react';
 import { dismissGapAction } from '@/lib/entry/actions/rejections';
+import { nameOf } from '@/lib/entry/dashboard/name-of';
 import { allSources, latestGaps } from '@/lib/entry/dashboard/workspace';
 import { FormDialog } from '../ui/form-dialog';
 import { Time } from '../ui/format';
@@ -14,15 +15,17 @@ export async function GapNotices({ sourceId, isJunk }: { sourceId?: string; isJu
   // The id comes from the address, where anything can stand.
   if (sourceId && !sources.some(({ id }) => id === sourceId)) return null;
   const gaps = (await latestGaps(sourceId)).data.filter(({ cause }) => (cause === 'junk') === isJunk);
-  const nameOf = (id: string | null): string =>
-    id ? (sources.find((source) => source.id === id)?.name ?? t('deletedSource')) : t('gap.anySource');
+  const shown = gaps.slice(0, MOST_SHOWN);
+  const names = await Promise.all(
+    shown.map(({ sourceId }) => (sourceId ? nameOf('source', sourceId) : t('gap.anySource'))),
+  );
   return (
     <>
-      {gaps.slice(0, MOST_SHOWN).map(({ id, sourceId, cause, count, from, to }) => (
+      {shown.map(({ id, cause, count, from, to }, index) => (
         <Notice
           key={id}
           tone={isJunk ? 'neutral' : 'danger'}
-          title={t('gap.title', { count: count ?? 0, source: nameOf(sourceId) })}
+          title={t('gap.title', { count: count ?? 0, source: names[index]! })}
           actions={
             <FormDialog label={t('dismiss.label')} description={t('gap.dismiss')} action={dismissGapAction} id={id} />
           }

@@ -1,7 +1,8 @@
 import { getTranslations } from 'next-intl/server';
 import type { ReactNode } from 'react';
+import { nameOf } from '@/lib/entry/dashboard/name-of';
 import { withQuery } from '@/lib/entry/dashboard/query';
-import { allSources, waitingCounts } from '@/lib/entry/dashboard/workspace';
+import { waitingCounts } from '@/lib/entry/dashboard/workspace';
 import { currentTenant } from '@/lib/entry/session/current-viewer';
 import { recentRechecks, type Recheck } from '@/lib/rechecks/recheck';
 import { ButtonLink } from '../ui/button';
@@ -10,9 +11,8 @@ import { Notice } from '../ui/notice';
 import { Refresh } from '../ui/refresh';
 
 async function RecheckNotice({ sourceId, finishedAt, stoppedBy, ...counts }: Recheck): Promise<ReactNode> {
-  const [t, sources, waiting] = await Promise.all([getTranslations(), allSources(), waitingCounts()]);
+  const [t, source, waiting] = await Promise.all([getTranslations(), nameOf('source', sourceId), waitingCounts()]);
   const state = stoppedBy ? 'stopped' : finishedAt ? 'finished' : 'running';
-  const source = sources.find(({ id }) => id === sourceId)?.name ?? t('rejections.deletedSource');
   const hasHeld = counts.held > 0 && waiting.some((row) => row.sourceId === sourceId && row.status === 'held');
   return (
     <Notice

@@ -1,8 +1,10 @@
 import { getTranslations } from 'next-intl/server';
 import type { ReactNode } from 'react';
 import { dismissRejectionsAction } from '@/lib/entry/actions/rejections';
+import { nameOf } from '@/lib/entry/dashboard/name-of';
 import { allSources, currentFigure, rejectionCounts } from '@/lib/entry/dashboard/workspace';
-import { reasonsIn, REJECTION_REASONS, TRUST_BY_REASON, type RejectionCount } from '@/lib/rejections/rejection';
+import { countsMatching } from '@/lib/rejections/read-rejections';
+import { REJECTION_REASONS, TRUST_BY_REASON, type RejectionCount } from '@/lib/rejections/rejection';
 import { CountButton } from '../ui/count-link';
 import { FormDialog } from '../ui/form-dialog';
 import { Notice } from '../ui/notice';
@@ -26,7 +28,7 @@ async function RejectionNotice({
   const isJunk = TRUST_BY_REASON[reason] === 'junk';
   const isAboutSecret = source && (reason === 'signature_wrong' || reason === 'signature_previous_secret');
   const offersSecret = isAboutSecret && linkTo === 'source';
-  const title = t(`notice.${reason}.title`, { count, source: source?.name ?? t('deletedSource') });
+  const title = t(`notice.${reason}.title`, { count, source: await nameOf('source', sourceId) });
   return (
     <Notice
       tone={isJunk ? 'neutral' : 'warning'}
@@ -69,9 +71,9 @@ export async function RejectionNotices({
   reason,
   linkTo,
 }: { sourceId?: string; reason?: string } & LinkTo): Promise<ReactNode> {
-  const counts = (await rejectionCounts())
-    .filter((row) => (!sourceId || row.sourceId === sourceId) && reasonsIn(reason).includes(row.reason))
-    .sort((one, other) => REJECTION_REASONS.indexOf(one.reason) - REJECTION_REASONS.indexOf(other.reason));
+  const counts = countsMatching(await rejectionCounts(), { sourceId, reason }).sort(
+    (one, other) => REJECTION_REASONS.indexOf(one.reason) - REJECTION_REASONS.indexOf(other.reason),
+  );
   return (
     <>
       <RecheckNotices sourceId={sourceId} showsFinished={linkTo === 'source' || Boolean(sourceId)} />

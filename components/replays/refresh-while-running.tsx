@@ -8,7 +8,8 @@ import { Refresh } from '../ui/refresh';
 export async function RefreshWhileRunning({ replays }: { replays: Replay[] }): Promise<ReactNode> {
   for (const replay of replays)
     if (replay.status === 'running' && !(await isStalled(replay))) return <Refresh seconds={1} />;
-  return null;
+  // A cancelled one is still being taken back, or has attempts under way.
+  return replays.some(({ status, results }) => status === 'cancelled' && results?.waiting) && <Refresh seconds={2} />;
 }
 
 /** For a notice that goes once a replay of this kind has done its work. */

@@ -32,7 +32,7 @@ const DESTRUCTIVE: ReplayKind[] = ['cancel', 'dismiss', 'discard'];
 const COUNTED_FIELDS = /^(kind|filter|ids|endpointId|period|from)$/;
 
 /** How many the form around it would act on, and the button that starts it. */
-function Confirmation({ kind }: { kind: ReplayKind }): ReactNode {
+function Confirmation({ kind, selected }: { kind: ReplayKind; selected: number }): ReactNode {
   const t = useTranslations('ui.replay');
   const anchor = useRef<HTMLParagraphElement>(null);
   const { count, error, field, isStale } = useLiveAnswer(anchor, previewReplayAction, COUNTED_FIELDS);
@@ -48,6 +48,9 @@ function Confirmation({ kind }: { kind: ReplayKind }): ReactNode {
         {isStale && <LoaderCircle className="motion-safe:animate-spin" />}
         {isStale ? t('counting') : answer}
       </p>
+      {!isStale && hasWork && count.isExact && selected > count.total && (
+        <p className="-mt-3 text-muted">{t('othersSkipped', { count: selected - count.total })}</p>
+      )}
       {count?.isExact === false && <p className="-mt-3 text-muted">{t('maybeMore')}</p>}
       <DialogButtons>
         <Submit variant={DESTRUCTIVE.includes(kind) ? 'danger' : 'primary'} disabled={isStale || !hasWork}>
@@ -62,8 +65,8 @@ function ReplayForm({ kind, filter, ids, endpoints = [], period, onStarted }: Re
   const t = useTranslations('ui.replay');
   const close = use(SuccessContext);
   // As it was when the dialog opened: a selection that empties meanwhile must not come to mean all.
-  const [selection] = useState(ids?.join(' '));
-  const values = { kind: kind === 'resend' ? 'retry' : kind, filter: withQuery('', filter), ids: selection };
+  const [selection] = useState(ids ?? []);
+  const values = { kind: kind === 'resend' ? 'retry' : kind, filter: withQuery('', filter), ids: selection.join() };
   return (
     <SuccessContext value={() => (close?.(), onStarted?.())}>
       <Form action={startReplayAction} values={values} className="grid grid-cols-1 gap-5">
@@ -77,12 +80,17 @@ function ReplayForm({ kind, filter, ids, endpoints = [], period, onStarted }: Re
               defaultValue={endpoints[0]?.value ?? ''}
             />
             <label className="flex items-center gap-2">
-              <input type="checkbox" name="ignoreFilters" className="size-4 accent-ink" />
+              <input
+                type="checkbox"
+                name="ignoreFilters"
+                defaultChecked={filter.status === 'skipped'}
+                className="size-4 accent-ink"
+              />
               {t('ignoreFilters')}
             </label>
           </div>
         )}
-        <Confirmation kind={kind} />
+        <Confirmation kind={kind} selected={selection.length} />
       </Form>
     </SuccessContext>
   );

@@ -2,25 +2,28 @@ import { useTranslations } from 'next-intl';
 import { getTranslations } from 'next-intl/server';
 import type { ReactNode } from 'react';
 import { cancelReplayAction } from '@/lib/entry/actions/replays';
+import { nameOf } from '@/lib/entry/dashboard/name-of';
 import { isStalled } from '@/lib/entry/dashboard/stalled-replays';
-import { allEndpoints, replaysUnderWay } from '@/lib/entry/dashboard/workspace';
+import { replaysUnderWay } from '@/lib/entry/dashboard/workspace';
 import type { Replay } from '@/lib/replays/replay';
 import { ActionButton } from '../ui/form';
+import { LastOutcome } from './last-outcome';
 import { RefreshWhileRunning } from './refresh-while-running';
+import { ReplayResults } from './replay-results';
 
 export async function ReplayName({ replay }: { replay: Replay }): Promise<ReactNode> {
-  const [t, endpoints, isWaiting] = await Promise.all([getTranslations('replays'), allEndpoints(), isStalled(replay)]);
-  const endpoint = endpoints.find(({ id }) => id === replay.endpointId);
+  const [t, isWaiting] = await Promise.all([getTranslations('replays'), isStalled(replay)]);
+  const endpoint = replay.endpointId && (await nameOf('endpoint', replay.endpointId));
   return (
     <>
       <span className="block font-medium">{t(`action.${replay.action}`)}</span>
-      {endpoint && <span className="block truncate text-xs text-muted">{endpoint.name ?? endpoint.url}</span>}
+      {endpoint && <span className="block truncate text-xs text-muted">{endpoint}</span>}
       {isWaiting && <span className="block text-xs text-warning">{t('waitsForResume')}</span>}
     </>
   );
 }
 
-export function ReplayProgress({ replay: { action, done, total } }: { replay: Replay }): ReactNode {
+function ProgressBar({ replay: { action, done, total } }: { replay: Replay }): ReactNode {
   const t = useTranslations('replays');
   return (
     <div className="flex items-center gap-3">
@@ -37,6 +40,16 @@ export function ReplayProgress({ replay: { action, done, total } }: { replay: Re
   );
 }
 
+export function ReplayProgress({ replay }: { replay: Replay }): ReactNode {
+  const isRunning = replay.status === 'running';
+  return (
+    <div className="grid grid-cols-1 gap-1">
+      {isRunning && <ProgressBar replay={replay} />}
+      {(!isRunning || replay.results) && <ReplayResults replay={replay} />}
+    </div>
+  );
+}
+
 export function StopButton({ replay: { id, status } }: { replay: Replay }): ReactNode {
   const t = useTranslations('replays');
   return (
@@ -48,9 +61,10 @@ export function StopButton({ replay: { id, status } }: { replay: Replay }): Reac
   );
 }
 
-/** Above a log, a recovery that came and went by itself would move the rows. */
+/** Those under way, and what came of the last. Above a log, a recovery that came and went by itself would move the rows. */
 export async function RunningReplays({ isAboveLog }: { isAboveLog?: boolean }): Promise<ReactNode> {
-  const replays = (await replaysUnderWay()).filter(({ action }) => !isAboveLog || action !== 'recover');
+  const running = await replaysUnderWay();
+  const replays = running.filter(({ action }) => !isAboveLog || action !== 'recover');
   return (
     <>
       {replays.map((replay) => (
@@ -67,6 +81,7 @@ export async function RunningReplays({ isAboveLog }: { isAboveLog?: boolean }): 
           <StopButton replay={replay} />
         </div>
       ))}
+      <LastOutcome running={running} />
       <RefreshWhileRunning replays={replays} />
     </>
   );

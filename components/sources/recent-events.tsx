@@ -2,8 +2,7 @@ import { Inbox } from 'lucide-react';
 import { getTranslations } from 'next-intl/server';
 import type { ReactNode } from 'react';
 import { currentTenant } from '@/lib/entry/session/current-viewer';
-import type { Event } from '@/lib/events/event';
-import { listEvents } from '@/lib/logs/list-events';
+import { listEvents, type LoggedEvent } from '@/lib/logs/list-events';
 import { useEventColumns } from '../events/event-columns';
 import { ButtonLink } from '../ui/button';
 import { Card } from '../ui/card';
@@ -12,7 +11,7 @@ import { Table } from '../ui/table';
 
 const SHOWN = 8;
 
-function EventTable({ events }: { events: Event[] }): ReactNode {
+function EventTable({ events }: { events: LoggedEvent[] }): ReactNode {
   return <Table rows={events} columns={useEventColumns(false)} />;
 }
 

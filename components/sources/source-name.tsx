@@ -1,11 +1,11 @@
-import { getTranslations } from 'next-intl/server';
 import type { ReactNode } from 'react';
+import { nameOf } from '@/lib/entry/dashboard/name-of';
 import { allSources } from '@/lib/entry/dashboard/workspace';
 import { Link } from '../ui/link';
 
 export async function SourceName({ id, isLink }: { id: string; isLink?: boolean }): Promise<ReactNode> {
   const source = (await allSources()).find((source) => source.id === id);
-  if (!source) return <span className="text-muted">{(await getTranslations('sources'))('deleted')}</span>;
+  if (!source) return <span className="block truncate text-muted">{await nameOf('source', id)}</span>;
   return isLink ? (
     <Link href={`/sources/${id}`} className="link">
       {source.name}

@@ -13,10 +13,16 @@ export async function exportDeliveries(
   input: z.input<typeof exportDeliveriesInput>,
 ): Promise<ExportFile> {
   const { format, ...filter } = parseInput(exportDeliveriesInput, input);
-  const columns = deliverySchema.keyof().options;
   return exportLog(
     tenant,
-    { name: 'deliveries', log: DELIVERY_LOG, columns, eventIdOf: ({ eventId }) => eventId },
+    {
+      name: 'deliveries',
+      log: DELIVERY_LOG,
+      columns: [...deliverySchema.keyof().options, 'sourceName'],
+      idsIn: ({ sourceId }) => [sourceId],
+      withNames: (delivery, nameOf) => ({ ...delivery, sourceName: nameOf(delivery.sourceId) }),
+      eventIdOf: ({ eventId }) => eventId,
+    },
     filter,
     format,
   );

@@ -10,6 +10,21 @@ export const exportEventsInput = eventFilterSchema.extend(formatField);
 
 export async function exportEvents(tenant: Tenant, input: z.input<typeof exportEventsInput>): Promise<ExportFile> {
   const { format, ...filter } = parseInput(exportEventsInput, input);
-  const columns = eventSchema.keyof().options;
-  return exportLog(tenant, { name: 'events', log: EVENT_LOG, columns, eventIdOf: ({ id }) => id }, filter, format);
+  return exportLog(
+    tenant,
+    {
+      name: 'events',
+      log: EVENT_LOG,
+      columns: [...eventSchema.keyof().options, 'sourceName', 'endpoints'],
+      idsIn: ({ sourceId, deliveries }) => [sourceId, ...deliveries.map(({ endpointId }) => endpointId)],
+      withNames: (event, nameOf) => ({
+        ...event,
+        sourceName: nameOf(event.sourceId),
+        endpoints: event.deliveries.map(({ endpointId, status }) => `${nameOf(endpointId)} (${status})`).join(', '),
+      }),
+      eventIdOf: ({ id }) => id,
+    },
+    filter,
+    format,
+  );
 }

@@ -1,4 +1,5 @@
 import { AsyncResource } from 'node:async_hooks';
+import { namesOf } from '../logs/names';
 import { readLog, type Log } from '../logs/read-log';
 import { currentBudget } from '../platform/budgets/request-budget';
 import { oneOf } from '../platform/input';
@@ -15,17 +16,20 @@ export const formatField = {
 
 export type ExportFile = { name: string; content: ReadableStream<Uint8Array> };
 
-type Export<Filter, Item> = {
+type Export<Filter, Item, Line> = {
   name: string;
   log: Log<Filter, Item>;
-  columns: (keyof Item & string)[];
+  columns: (keyof Line & string)[];
+  /** The sources and endpoints that an item refers to, and the item with their names. */
+  idsIn: (item: Item) => string[];
+  withNames: (item: Item, nameOf: (id: string) => string) => Line;
   eventIdOf: (item: Item) => string;
 };
 
 /** All that matches, newest first. A page is read only when the one before has been taken. */
-export async function exportLog<Filter extends { q?: string }, Item extends { id: string } & Record<keyof Item, Cell>>(
+export async function exportLog<Filter extends { q?: string }, Item extends { id: string }, Line extends object>(
   tenant: Tenant,
-  { name, log, columns, eventIdOf }: Export<Filter, Item>,
+  { name, log, columns, idsIn, withNames, eventIdOf }: Export<Filter, Item, Line>,
   filter: Filter,
   format: (typeof EXPORT_FORMATS)[number],
 ): Promise<ExportFile> {
@@ -35,8 +39,10 @@ export async function exportLog<Filter extends { q?: string }, Item extends { id
     let cursor: string | undefined;
     do {
       const { data, nextCursor } = await readLog(tenant, log, filter, { cursor, limit: PAGE_SIZE });
-      if (format === 'csv') yield data.map((item) => csvLine(columns.map((column) => item[column]))).join('');
-      else yield* linesWithBodies(tenant, data, data.map(eventIdOf));
+      const names = await namesOf(tenant, data.flatMap(idsIn));
+      const lines = data.map((item) => withNames(item, (id) => names.get(id) ?? ''));
+      if (format === 'csv') yield lines.map((line) => csvLine(columns.map((column) => line[column] as Cell))).join('');
+      else yield* linesWithBodies(tenant, lines, data.map(eventIdOf));
       cursor = nextCursor ?? undefined;
       // Even a page without matches ends a pull, so that a search stops once its reader has gone.
       if (data.length === 0) yield '';

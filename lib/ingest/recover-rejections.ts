@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto';
 import { db, type Database } from '../platform/db/database';
+import { forEachSelected, type Selected, type SelectionResult } from '../platform/each-selected';
 import { found, RequestError } from '../platform/errors';
 import { messageOf } from '../payloads/message';
 import { providerOf } from '../providers/providers';
@@ -34,4 +35,14 @@ export async function sendRejectionOn(tenant: Tenant, id: string): Promise<{ eve
   const remove = (tx: Database): Promise<unknown> => tx.rejection.deleteMany({ where: { id } });
   await (accepted.isDuplicate ? audited(tenant, 'rejection.send', accepted.id, remove) : remove(db()));
   return { eventId: accepted.id };
+}
+
+export async function sendSelectedRejectionsOn(
+  tenant: Tenant,
+  input: Selected,
+): Promise<SelectionResult & { eventIds: string[] }> {
+  authorize(tenant, 'rejection.send');
+  const eventIds = new Set<string>();
+  const result = await forEachSelected(input, async (id) => eventIds.add((await sendRejectionOn(tenant, id)).eventId));
+  return { ...result, eventIds: [...eventIds] };
 }

@@ -1,11 +1,13 @@
 import { z } from 'zod';
 import { Prisma } from '../platform/db/database';
 import { byIndex } from '../platform/db/sql';
+import { forEachSelected, type Selected, type SelectionResult } from '../platform/each-selected';
 import { found } from '../platform/errors';
 import { idSchema, oneOf, parseInput } from '../platform/input';
-import { audited } from '../tenancy/audited';
+import { audited, authorize } from '../tenancy/audited';
 import type { Tenant } from '../tenancy/tenant';
 import { deleteSomeRejections } from './delete-rejections';
+import { countRejections, countsMatching } from './read-rejections';
 import { REJECTION_REASONS } from './rejection';
 
 export const dismissRejectionsInput = z.strictObject({
@@ -22,6 +24,11 @@ export async function dismissRejection(tenant: Tenant, id: string): Promise<void
     const { count } = await tx.rejection.deleteMany({ where: { id, workspaceId: tenant.workspaceId } });
     found(count || undefined, 'rejection');
   });
+}
+
+export async function dismissSelectedRejections(tenant: Tenant, input: Selected): Promise<SelectionResult> {
+  authorize(tenant, 'rejection.dismiss');
+  return forEachSelected(input, (id) => dismissRejection(tenant, id));
 }
 
 /** Deletes a source's rejections of one reason, in batches. Those that arrive meanwhile stay. The source may be deleted. */
@@ -44,6 +51,18 @@ export async function dismissRejections(
     if (length === 0) return { dismissed };
     dismissed += length;
   }
+}
+
+/** `dismissRejections` for each source and reason that the filter leaves. */
+export async function dismissMatchingRejections(
+  tenant: Tenant,
+  { upTo, ...filter }: { sourceId?: string; reason?: string; upTo?: string },
+): Promise<{ dismissed: number }> {
+  authorize(tenant, 'rejection.dismissAll');
+  let dismissed = 0;
+  for (const { sourceId, reason } of countsMatching(await countRejections(tenant), filter))
+    dismissed += (await dismissRejections(tenant, { sourceId, reason, upTo })).dismissed;
+  return { dismissed };
 }
 
 export async function dismissGap(tenant: Tenant, id: string): Promise<void> {

@@ -60,6 +60,15 @@ export async function countRejections({ workspaceId }: Tenant): Promise<Rejectio
   }));
 }
 
+export function countsMatching(
+  counts: RejectionCount[],
+  { sourceId, reason }: { sourceId?: string; reason?: string },
+): RejectionCount[] {
+  return counts.filter(
+    (row) => (!sourceId || row.sourceId === sourceId) && reasonsIn(reason?.toLowerCase()).includes(row.reason),
+  );
+}
+
 /** The rejections that reuse an event's id with another body. Identical requests count once. */
 export async function rejectionsOfEvent(
   { workspaceId }: Tenant,

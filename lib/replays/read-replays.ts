@@ -1,6 +1,7 @@
 import { z } from 'zod';
-import { db, Prisma } from '../platform/db/database';
+import { db, Prisma, type Row } from '../platform/db/database';
 import { byIndex } from '../platform/db/sql';
+import { MINUTE } from '../platform/duration';
 import { found } from '../platform/errors';
 import { parseInput } from '../platform/input';
 import { newestFirst, pageInput, toPage, type Page } from '../platform/paging';
@@ -26,6 +27,20 @@ export async function runningReplays({ workspaceId }: Tenant): Promise<Replay[]>
     take: 50,
   });
   return (await Promise.all(rows.map(toReplay))).filter(({ status }) => status === 'running');
+}
+
+export const JUST_ENDED_MS = 10 * MINUTE;
+
+/** Of the newest replays that someone began, the one that ended last, if that was just now. */
+export async function lastEndedReplay({ workspaceId }: Tenant, runningIds: string[]): Promise<Replay | undefined> {
+  const now = Date.now();
+  // One that has just ended may not be marked as finished yet.
+  const endOf = ({ finishedAt }: Row.Replay): number => finishedAt?.getTime() ?? now;
+  const [last] = (await db().replay.findMany({ where: { workspaceId }, orderBy: { id: 'desc' }, take: 20 }))
+    .filter((row) => row.action !== 'recover' && !runningIds.includes(row.id) && endOf(row) > now - JUST_ENDED_MS)
+    .sort((one, other) => endOf(other) - endOf(one));
+  const replay = last && (await toReplay(last));
+  return replay?.status === 'running' ? undefined : replay;
 }
 
 export async function getReplay({ workspaceId }: Tenant, id: string): Promise<Replay> {

@@ -5,6 +5,7 @@ import { countInSteps } from '../platform/db/count-in-steps';
 import { Prisma, type Row } from '../platform/db/database';
 import { allOf } from '../platform/db/sql';
 import { idSchema } from '../platform/input';
+import { REPLAY_RESULTS } from '../queue/replay-rows';
 import { countResults, resultsSchema, rowsOf } from './count-results';
 
 const deliveries = deliveryFilterSchema.default({});
@@ -57,6 +58,9 @@ export const replaySchema = z.object({
   done: z.int().describe('How many have been dealt with. For an attempt, whatever its result.'),
   rows: z.enum(['events', 'deliveries']).describe('What it counts. That list takes `replayId` and `replayResult`.'),
   results: resultsSchema.nullable().describe('Of the rows that it has taken up. Null if it began under 0.1.0.'),
+  links: z
+    .record(z.enum(REPLAY_RESULTS), z.string())
+    .describe('For each result, the list of its rows: a path under /api/v1.'),
   createdAt: z.date(),
   finishedAt: z.date().nullable(),
 });
@@ -100,6 +104,8 @@ export async function toReplay(row: Row.Replay): Promise<Replay> {
   const request = requestOf(row);
   const waiting = finishedAt ? 0 : await countWaiting(row);
   const isDone = row.isAllTaken && waiting === 0;
+  const rows = rowsOf(row.action);
+  const links = REPLAY_RESULTS.map((result) => [result, `/${rows}?replayId=${id}&replayResult=${result}`]);
   return {
     id,
     action: request.action,
@@ -107,9 +113,10 @@ export async function toReplay(row: Row.Replay): Promise<Replay> {
     status: cancelledAt ? 'cancelled' : isDone ? 'done' : 'running',
     total,
     done: Math.max(0, taken - waiting),
-    rows: rowsOf(row.action),
+    rows,
     // After the count of what waits, so that a replay which is done has all its results.
     results: await countResults(row),
+    links: Object.fromEntries(links) as Replay['links'],
     createdAt,
     finishedAt,
   };

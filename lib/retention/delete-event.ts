@@ -1,5 +1,6 @@
+import { forEachSelected, type Selected, type SelectionResult } from '../platform/each-selected';
 import { found } from '../platform/errors';
-import { audited } from '../tenancy/audited';
+import { audited, authorize } from '../tenancy/audited';
 import type { Tenant } from '../tenancy/tenant';
 import { deleteEvents } from './delete-events';
 
@@ -10,4 +11,9 @@ export function deleteEvent(tenant: Tenant, id: string): Promise<void> {
     await tx.rejection.deleteMany({ where: { sourceId, eventId: id } });
     await deleteEvents([id], tx);
   });
+}
+
+export async function deleteSelectedEvents(tenant: Tenant, input: Selected): Promise<SelectionResult> {
+  authorize(tenant, 'event.delete');
+  return forEachSelected(input, (id) => deleteEvent(tenant, id));
 }

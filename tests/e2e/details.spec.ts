@@ -59,8 +59,8 @@ test('a rule is built from suggestions and previewed, and what it skips can be s
     });
 
   const skipped = await send('order.paid', 99);
-  await page.goto('/events?type=order.paid&isFilteredOut=true');
-  await expect(page.locator('tbody tr')).toHaveText([/Unrouted/]);
+  await page.goto('/events?type=order.paid&status=skipped');
+  await expect(page.locator('tbody tr')).toHaveText([/Skipped/]);
   await page.goto(`/deliveries?eventId=${skipped.id}`);
   await expect(page.getByText('Nothing matches')).toBeVisible();
 

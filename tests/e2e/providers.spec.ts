@@ -25,7 +25,7 @@ test('a Stripe source gives its URL, asks for the secret, and recovers what came
   await page.getByLabel('Secret from Stripe').fill('whsec_issued');
   await button(page, 'Save secret').click();
 
-  await expect(page.getByText('Secret saved. Recovered 1 of 1')).toBeVisible();
+  await expect(page.getByText('Secret saved. Checked 1 request. 1 became an event.')).toBeVisible();
   await expect(shown(page, 'Secret')).toContainText('•••');
   expect((await api.get('/events')).data).toMatchObject([{ type: 'charge.succeeded' }]);
 });

@@ -66,6 +66,6 @@ test('correcting the secret says how many became events, were repeats, are held 
   await page.getByRole('link', { name: 'Correct the secret' }).click();
   await confirm(page, 'Use OmniBuy’s secret', { Secret: 'the-real-one' });
   await expect(notice(page, 'were checked again')).toContainText(
-    'Recovered 6 of 7 requests. 2 became events. 3 were repeats. 1 is held until you release it. 1 does not match',
+    'Checked 7 requests. 2 became events. 3 were repeats. 1 is held until you release it. 1 does not match',
   );
 });

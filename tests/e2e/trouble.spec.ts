@@ -31,7 +31,7 @@ test('held events are announced on every page, and released one by one or all at
 
   await button(page.getByRole('row', { name: 'Its time could not be read' }), 'Release').click();
   expect(JSON.parse((await receiver.received(1))[0].body).id).toBe('c');
-  await button(page, 'Release all').click();
+  await confirm(page, 'Release…');
   await expect(page.getByText('No events are held')).toBeVisible();
   expect(await receiver.received(3)).toHaveLength(3);
 });
@@ -48,12 +48,12 @@ test('an order rejected for a wrong secret is recovered once the secret is corre
   await section(page, 'Rejections').click();
   await expect(page.getByRole('row', { name: 'The signature does not match' })).toBeVisible();
   await button(page, 'Check again').click();
-  await expect(page.getByText('Nothing recovered. 1 does not match the current secret.')).toBeVisible();
+  await expect(page.getByText('Checked 1 request. 1 does not match the current secret.')).toBeVisible();
 
   await page.getByRole('link', { name: 'Correct the secret' }).click();
   await confirm(page, 'Use OmniBuy’s secret', { Secret: 'the-real-one' });
   await expect(page.getByRole('group', { name: 'were checked again' })).toContainText(
-    'Recovered 1 of 1 request. 1 became an event.',
+    'Checked 1 request. 1 became an event.',
   );
   expect(String((await receiver.received(1))[0].body)).toBe(body);
 });

@@ -79,7 +79,10 @@ test('retry waits for the result, of one delivery or of a filter', async () => {
   const [{ id }] = await api.all('/deliveries?status=failed');
 
   expect(await run('retry', id)).toMatchObject({ code: 1, stdout: expect.stringContaining('is failed: 500') });
-  expect(await run('retry', '--all')).toMatchObject({ code: 1, stdout: 'Retried 3 of 3. Still undelivered: 3.\n' });
+  const again = await run('retry', '--all');
+  const report = /^Retried 3 of 3\. Still undelivered: 3\.\n3 failed again +http:[^?]+(\/deliveries\?\S+)\n$/;
+  expect(again).toMatchObject({ code: 1, stdout: expect.stringMatching(report) });
+  expect((await api.get(again.stdout.match(report)[1])).data).toHaveLength(3);
   receiver.answer = 200;
   expect(await run('retry', id)).toMatchObject({ code: 0, stdout: expect.stringContaining('is succeeded: 200') });
   expect((await run('retry', '--all', '--dry-run', '--json')).stdout).toBe('{"total":2,"isExact":true}\n');

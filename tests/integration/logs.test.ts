@@ -178,3 +178,40 @@ test('events that arrived before an endpoint are released apart from those that 
   await finished(replay);
   expect([replay.total, receiver.requests.length]).toEqual([1, 1]);
 });
+
+test('a selection is exported with names, which outlast a deletion', async () => {
+  const receiver = await receiverForTest();
+  const { source, endpoint } = await api.connect(receiver.url);
+  const ids = [];
+  for (const id of ['one', 'two', 'three']) ids.push((await sendWebhook(source, order({ id }))).id);
+  await expect.poll(() => api.all(`/events?sourceId=${source.id}&status=delivered`)).toHaveLength(3);
+  await api.call('DELETE', `/endpoints/${endpoint.id}`);
+  await api.call('DELETE', `/sources/${source.id}`);
+
+  const [, ...lines] = String(await api.get(`/events/export?ids=${ids[0]},${ids[2]}`))
+    .trimEnd()
+    .split('\r\n');
+  const names = `"${source.name}","${receiver.url} (succeeded)"`;
+  expect(lines.map((line) => [line.split(',')[2], line.slice(-names.length)])).toEqual([
+    ['"three"', names],
+    ['"one"', names],
+  ]);
+});
+
+test('an action on a selection says what it did with each row', async () => {
+  const { source } = await api.connect();
+  for (const total of [1, 2]) await sendWebhook(source, order({ id: 'reused', total }));
+  await fetch(source.url, { method: 'POST', body: 'junk' });
+  const rejections = await api.all(`/rejections?sourceId=${source.id}`);
+  const [signed, junk] = ['duplicate_differs', 'signature_missing'].map(
+    (reason) => rejections.find((row) => row.reason === reason).id,
+  );
+
+  const ids = [signed, junk];
+  const { eventIds, ...sent } = await api.post('/rejections/send', { ids });
+  expect(sent).toEqual({ succeeded: [signed], failed: [], skipped: [junk] });
+  expect(await api.post('/rejections/delete', { ids })).toEqual({ succeeded: [junk], failed: [], skipped: [signed] });
+  expect(await api.post('/events/delete', { ids: eventIds })).toEqual({ succeeded: eventIds, failed: [], skipped: [] });
+  expect(externalIds(await api.all(`/events?sourceId=${source.id}`))).toEqual(['reused']);
+  expect((await api.call('POST', '/events/delete', { ids: [] })).status).toBe(422);
+});

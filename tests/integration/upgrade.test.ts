@@ -105,6 +105,8 @@ test('everything reads the same through the API', async () => {
     const kindLists = path.startsWith('/alert-channels') ? answer.data.map(({ kinds }) => kinds) : [answer.ownerKinds];
     for (const kinds of kindLists)
       kinds?.push('ids_reused', 'bodies_too_large', 'rejections_dropped', 'requests_missed', 'requests_over_limit');
+    // What every filter passed over has a status of its own now.
+    for (const event of answer.data ?? [answer]) if (event.isFilteredOut) event.status = 'skipped';
     // New alerts may be raised, so a later test reads those.
     if (path !== '/alerts') expect.soft(await api.get(path), path).toMatchObject(answer);
   }

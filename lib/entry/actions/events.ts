@@ -3,7 +3,8 @@
 import { eventAsCurl } from '../../exports/event-as-curl';
 import { releaseEvent, sendEvent } from '../../routing/release-events';
 import { startReplay } from '../../replays/start-replay';
-import { deleteEvent } from '../../retention/delete-event';
+import { countsOfSelection } from '../../platform/each-selected';
+import { deleteEvent, deleteSelectedEvents } from '../../retention/delete-event';
 import { getSource } from '../../sources/read-sources';
 import { action } from './action';
 
@@ -11,11 +12,6 @@ export const releaseEventAction = action(async (tenant, { id, t }) => {
   const { status, isFilteredOut } = await releaseEvent(tenant, id());
   if (isFilteredOut) return { message: t('releasedSkipped') };
   return { message: t(status === 'unrouted' ? 'releasedNowhere' : 'released') };
-});
-
-export const releaseHeldEventsAction = action(async (tenant, { t }) => {
-  const { total } = await startReplay(tenant, { action: 'release' });
-  return { message: t('releasing', { count: total }) };
 });
 
 export const sendUnroutedEventsAction = action(async (tenant, { id, t }) => {
@@ -36,4 +32,9 @@ export const eventAsCurlAction = action(async (tenant, { id, text }) => ({
 export const deleteEventAction = action(async (tenant, { id, t }) => {
   await deleteEvent(tenant, id());
   return { message: t('eventDeleted'), goTo: '/events' };
+});
+
+export const deleteSelectedEventsAction = action(async (tenant, { text, t }) => {
+  const counts = countsOfSelection(await deleteSelectedEvents(tenant, { ids: text('ids') }));
+  return { message: t('eventsDeleted', counts) + t('restOfSelection', counts) };
 });

@@ -14,12 +14,12 @@ function startOf(period: string, chosen: string): { from?: string } {
   return age ? { from: new Date(Date.now() - age).toISOString() } : {};
 }
 
-/** The filter comes as a query string, and the selection as ids with spaces between them. */
+/** The filter comes as a query string, and the selection as ids with commas between them. */
 function requestIn(text: (name: string) => string): z.input<typeof replayInput> {
   const filter = {
     ...Object.fromEntries(new URLSearchParams(text('filter'))),
     ...startOf(text('period'), text('from')),
-    ...(text('ids') && { ids: text('ids').split(' ') }),
+    ...(text('ids') && { ids: text('ids') }),
   };
   const target = text('kind') === 'send' && {
     endpointId: text('endpointId'),

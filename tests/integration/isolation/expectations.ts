@@ -78,6 +78,7 @@ export const commonFields = ({ has, receiverUrl }) => ({
   sourceIds: [has.source.id],
   endpointId: has.endpoint.id,
   eventId: has.event.id,
+  replayId: has.replay.id,
 });
 
 /** What else a call needs to succeed. `id` is otherwise that of the noun in its path or name. */
@@ -91,6 +92,12 @@ export const specialFields = ({ has, mark, receiverUrl }) => ({
   replaceRelayUrl: { id: has.source.id },
   recheckRejections: { id: has.source.id },
   dismissRejections: { id: has.source.id, reason: 'signature_missing' },
+  dismissMatchingRejections: { id: '' },
+  listDeliveries: { endpointId: has.replay.endpointId },
+  exportDeliveries: { endpointId: has.replay.endpointId },
+  dismissSelectedRejections: { id: '', ids: [has.rejection.id] },
+  sendSelectedRejectionsOn: { id: '', ids: [has.rejection.id] },
+  deleteSelectedEvents: { id: '', ids: [has.event.id] },
   sendUnroutedEvents: { id: has.source.id },
   sendTestEvent: { id: has.endpoint.id },
   releaseEvent: { id: has.heldEvent.id },

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { DeliveryCard } from '@/components/deliveries/delivery-card';
 import { RefreshWhilePending } from '@/components/deliveries/refresh-while-pending';
 import { EventNotice } from '@/components/events/event-notice';
+import { PastSkips } from '@/components/events/past-skips';
 import { ReusedIdNotice } from '@/components/events/reused-id-notice';
 import { RequestCards } from '@/components/logs/request-cards';
 import { StatusBadge } from '@/components/logs/status-badge';
@@ -63,6 +64,7 @@ export default async function EventPage(props: IdProps): Promise<ReactNode> {
         />
       ))}
       <EventNotice event={event} missed={missed} />
+      <PastSkips event={event} except={missed} />
       <RequestCards
         eventId={event.id}
         headers={event.headers}

@@ -1,9 +1,10 @@
 import { curlSchema, eventAsCurl, eventAsCurlInput } from '../../../exports/event-as-curl';
 import { releaseEvent, sendEventInput, sendEvent } from '../../../routing/release-events';
-import { eventDetailSchema, eventSchema } from '../../../events/event';
+import { eventDetailSchema } from '../../../events/event';
 import { getEvent, getEventBody } from '../../../events/get-event';
-import { listEvents, listEventsInput } from '../../../logs/list-events';
-import { deleteEvent } from '../../../retention/delete-event';
+import { listEvents, listEventsInput, loggedEventSchema } from '../../../logs/list-events';
+import { selectionInput, selectionResultSchema } from '../../../platform/each-selected';
+import { deleteEvent, deleteSelectedEvents } from '../../../retention/delete-event';
 import { logPageSchema } from '../../../logs/read-log';
 import { exportEvents, exportEventsInput } from '../../../exports/export-events';
 import { download, downloadFile } from '../download';
@@ -16,7 +17,7 @@ export const eventOperations: Operation[] = [
     method: 'GET',
     path: '/events',
     input: listEventsInput,
-    output: logPageSchema(eventSchema),
+    output: logPageSchema(loggedEventSchema),
     run: ({ tenant, input }) => listEvents(tenant, input),
   }),
   operation({
@@ -42,6 +43,15 @@ export const eventOperations: Operation[] = [
     path: '/events/:id',
     status: 204,
     run: ({ tenant, id }) => deleteEvent(tenant, id),
+  }),
+  operation({
+    name: 'deleteSelectedEvents',
+    summary: 'Erase up to 250 events',
+    method: 'POST',
+    path: '/events/delete',
+    input: selectionInput,
+    output: selectionResultSchema,
+    run: ({ tenant, input }) => deleteSelectedEvents(tenant, input),
   }),
   operation({
     name: 'getEventBody',

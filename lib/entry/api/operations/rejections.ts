@@ -5,13 +5,20 @@ import {
   listRejections,
   listRejectionsInput,
 } from '../../../rejections/read-rejections';
-import { sendRejectionOn } from '../../../ingest/recover-rejections';
+import { sendRejectionOn, sendSelectedRejectionsOn } from '../../../ingest/recover-rejections';
 import { recheckCountsSchema } from '../../../rechecks/recheck';
 import { recheckRejections } from '../../../rechecks/recheck-rejections';
-import { dismissGap, dismissRejection, dismissRejections, dismissRejectionsInput } from '../../../rejections/dismiss';
+import {
+  dismissGap,
+  dismissRejection,
+  dismissRejections,
+  dismissRejectionsInput,
+  dismissSelectedRejections,
+} from '../../../rejections/dismiss';
 import { gapSchema } from '../../../rejections/gap';
 import { listGaps, listGapsInput } from '../../../rejections/read-gaps';
 import { rejectionDetailSchema, rejectionSchema } from '../../../rejections/rejection';
+import { selectionInput, selectionResultSchema } from '../../../platform/each-selected';
 import { pageSchema } from '../../../platform/paging';
 import { download } from '../download';
 import { operation, type Operation } from '../operation';
@@ -57,6 +64,25 @@ export const rejectionOperations: Operation[] = [
     path: '/rejections/:id',
     status: 204,
     run: ({ tenant, id }) => dismissRejection(tenant, id),
+  }),
+  operation({
+    name: 'sendSelectedRejectionsOn',
+    summary: 'Make events of up to 250 correctly signed rejections',
+    method: 'POST',
+    path: '/rejections/send',
+    input: selectionInput,
+    status: 202,
+    output: selectionResultSchema.extend({ eventIds: z.array(z.string()) }),
+    run: ({ tenant, input }) => sendSelectedRejectionsOn(tenant, input),
+  }),
+  operation({
+    name: 'dismissSelectedRejections',
+    summary: 'Delete up to 250 rejections',
+    method: 'POST',
+    path: '/rejections/delete',
+    input: selectionInput,
+    output: selectionResultSchema,
+    run: ({ tenant, input }) => dismissSelectedRejections(tenant, input),
   }),
   operation({
     name: 'dismissRejections',

@@ -40,7 +40,7 @@ export const replayOperations: Operation[] = [
   }),
   operation({
     name: 'getReplay',
-    summary: "Read a replay's progress",
+    summary: "Read a replay's progress and results",
     method: 'GET',
     path: '/replays/:id',
     output: replaySchema,

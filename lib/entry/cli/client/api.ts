@@ -18,6 +18,10 @@ export type Json<Value> = Value extends Date
 export class Api {
   constructor(private readonly login: Credentials = credentials()) {}
 
+  get url(): string {
+    return this.login.url;
+  }
+
   async bytes(path: string, body?: Fields): Promise<Buffer> {
     const { url, apiKey } = this.login;
     const unreachable = (error: unknown): never => {

@@ -2,11 +2,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { DeliveryDetail } from '../../../logs/delivery';
 import type { Count } from '../../../logs/scan';
 import type { Replay } from '../../../replays/replay';
-import { Api, inPath } from './api';
+import { Api, inPath, type Json } from './api';
 import { outcomeOf } from './events';
 import { CommandFailure, EXIT } from './failure';
 import { timeSince } from './since';
-import { printJson, showProgress } from './terminal';
+import { printJson, printTable, showProgress } from './terminal';
 
 const POLL_MS = 200;
 
@@ -35,6 +35,14 @@ async function retryOne(api: Api, id: string, { json }: Options): Promise<boolea
   return delivery.status === 'succeeded';
 }
 
+/** The dashboard's logs have the paths and filters of the API's lists. */
+function printResults(api: Api, { results, links }: Json<Replay>): void {
+  const labels = { succeeded: 'succeeded', failed: 'failed again', skipped: 'skipped', waiting: 'under way' };
+  const found = (Object.keys(labels) as (keyof typeof labels)[]).filter((result) => results?.[result]);
+  if (found.length > 0)
+    printTable(found.map((result) => [`${results![result]} ${labels[result]}`, api.url + links[result]]));
+}
+
 async function retryMatching(
   api: Api,
   { endpoint, source, status, type, since, dryRun, json }: Options,
@@ -58,9 +66,13 @@ async function retryMatching(
   }
   const isResend = status?.trim().toLowerCase() === 'succeeded';
   const left = isResend ? { total: 0, isExact: true } : await count(replay.createdAt);
+  const attempted = replay.results ? replay.results.succeeded + replay.results.failed : replay.done;
   if (json) printJson({ ...replay, undelivered: left.total, isExact: left.isExact });
-  else console.log(`Retried ${replay.done} of ${replay.total}. Still undelivered: ${asText(left)}.`);
-  return replay.status === 'done' && left.total === 0;
+  else {
+    console.log(`Retried ${attempted} of ${replay.total}. Still undelivered: ${asText(left)}.`);
+    printResults(api, replay);
+  }
+  return replay.status === 'done' && left.total === 0 && !replay.results?.failed;
 }
 
 export async function retry(id: string | undefined, options: Options): Promise<void> {
