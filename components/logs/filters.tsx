@@ -4,9 +4,11 @@ import { Search, SlidersHorizontal } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import { useRouter } from 'next/navigation';
 import { useOptimistic, useState, useTransition, type ReactNode } from 'react';
+import { flushSync } from 'react-dom';
 import { isNarrowed, withQuery, type Query } from '@/lib/entry/dashboard/query';
 import { Button, ButtonLink } from '../ui/button';
-import { Input, Select, type Option } from '../ui/field';
+import { Select, type Option } from '../ui/field';
+import { TextFilter, TimeFilter, typedValues } from './typed-filters';
 
 /** A choice among `options`, of which `label` is the one that filters nothing; without options, a field with that hint. */
 export type Filter = {
@@ -18,12 +20,6 @@ export type Filter = {
   /** Behind "More filters". */
   isExtra?: boolean;
 };
-
-/** A moment as a time field holds it: on the browser's clock, without a zone. */
-function onLocalClock(moment = ''): string {
-  const date = new Date(moment);
-  return date.getTime() ? new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 19) : '';
-}
 
 function Control({
   filter: { name, title, label, options, isTime },
@@ -46,13 +42,7 @@ function Control({
       />
     );
   }
-  if (!isTime) return <Input {...shared} type="search" placeholder={label} defaultValue={value} />;
-  // Only the browser knows its clock, so the field is filled there.
-  const fill = (input: HTMLInputElement | null): void => {
-    if (input && input.dataset.filled === undefined)
-      input.dataset.filled = (input.value = onLocalClock(value)) && input.value;
-  };
-  return <Input {...shared} ref={fill} type="datetime-local" step="any" max="9999-12-31T00:00" />;
+  return isTime ? <TimeFilter {...shared} value={value} /> : <TextFilter {...shared} hint={label} value={value} />;
 }
 
 /** Filters live in the address. Changing one goes back to the newest page. */
@@ -66,11 +56,12 @@ export function Filters({ path, query, filters }: { path: string; query: Query; 
   const [isOpen, setOpen] = useState(extraCount > 0);
 
   function apply(form: HTMLFormElement): void {
-    const chosen = Object.fromEntries(new FormData(form)) as Query;
-    for (const { name, value, dataset } of form.querySelectorAll<HTMLInputElement>('[type=datetime-local]')) {
-      // One that was left alone keeps its moment, even in the hour that a clock change repeats.
-      chosen[name] = value && (value === dataset.filled ? query[name] : new Date(value).toISOString());
+    if (!form.checkValidity()) {
+      // The field says what is wrong, so it must be in view.
+      flushSync(() => setOpen(true));
+      return form.querySelector<HTMLElement>(':invalid')?.focus();
     }
+    const chosen = { ...(Object.fromEntries(new FormData(form)) as Query), ...typedValues(form, query) };
     startTransition(() => {
       show(chosen);
       router.push(withQuery(path, chosen), { scroll: false });
@@ -78,17 +69,14 @@ export function Filters({ path, query, filters }: { path: string; query: Query; 
   }
 
   const control = (filter: Filter): ReactNode => (
-    <Control
-      key={filter.options ? '' : query[filter.name]}
-      filter={filter}
-      value={(filter.options ? shown : query)[filter.name]}
-    />
+    <Control filter={filter} value={(filter.options ? shown : query)[filter.name]} />
   );
   return (
     <form
       role="search"
       aria-busy={isPending}
       className="grid grid-cols-1 gap-2 aria-busy:opacity-70"
+      noValidate
       onSubmit={(event) => {
         event.preventDefault();
         apply(event.currentTarget);
@@ -100,7 +88,7 @@ export function Filters({ path, query, filters }: { path: string; query: Query; 
             !filter.isExtra && (
               <div
                 key={filter.name}
-                className={filter.options ? 'min-w-0 flex-1 basis-36 sm:max-w-56' : 'flex-3 basis-64'}
+                className={filter.options ? 'min-w-0 flex-1 basis-48 sm:max-w-56' : 'flex-3 basis-64'}
               >
                 {control(filter)}
               </div>
@@ -116,7 +104,7 @@ export function Filters({ path, query, filters }: { path: string; query: Query; 
       {extras.length > 0 && (
         <div
           hidden={!isOpen}
-          className="grid grid-cols-1 items-end gap-3 rounded-xl border bg-surface p-3 sm:grid-cols-2 xl:grid-cols-4"
+          className="grid grid-cols-1 items-start gap-3 rounded-xl border bg-surface p-3 sm:grid-cols-2 xl:grid-cols-4"
         >
           {extras.map((filter) => (
             <label key={filter.name} className="grid grid-cols-1 gap-1">
@@ -124,7 +112,7 @@ export function Filters({ path, query, filters }: { path: string; query: Query; 
               {control(filter)}
             </label>
           ))}
-          <div className="flex flex-wrap justify-end gap-2 sm:-col-end-1">
+          <div className="flex flex-wrap justify-end gap-2 self-end sm:-col-end-1">
             {isNarrowed(query) && (
               <ButtonLink href={path} variant="ghost">
                 {t('clear')}

@@ -8,6 +8,7 @@ import { Card } from '../ui/card';
 import { Empty, type EmptyProps } from '../ui/empty';
 import { Time } from '../ui/format';
 import { Filters, type Filter } from './filters';
+import { SearchGap } from './search-gap';
 
 type LogProps = {
   path: string;
@@ -38,6 +39,7 @@ export function Log({ path, query, filters, list, empty, children }: LogProps): 
   return (
     <div className="grid grid-cols-1 gap-3">
       {filters && <Filters path={path} query={query} filters={filters} />}
+      <SearchGap list={list} onward={withQuery(path, { ...query, cursor: nextCursor ?? undefined })} />
       <Card flush>{data.length > 0 ? children : nothing}</Card>
       {(query.cursor || nextCursor) && (
         <nav aria-label={t('pages')} className="flex flex-wrap items-center justify-end gap-2">

@@ -38,7 +38,7 @@ export async function exportLog<Filter extends { q?: string }, Item extends { id
     if (format === 'csv') yield BYTE_ORDER_MARK + csvLine(columns);
     let cursor: string | undefined;
     do {
-      const { data, nextCursor } = await readLog(tenant, log, filter, { cursor, limit: PAGE_SIZE });
+      const { data, nextCursor } = await readLog(tenant, log, filter, { cursor, limit: PAGE_SIZE, isInOrder: true });
       const names = await namesOf(tenant, data.flatMap(idsIn));
       const lines = data.map((item) => withNames(item, (id) => names.get(id) ?? ''));
       if (format === 'csv') yield lines.map((line) => csvLine(columns.map((column) => line[column] as Cell))).join('');

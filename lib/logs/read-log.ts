@@ -10,12 +10,12 @@ import { eventsCalled, resolveOwnId } from './search';
 const FILTER_BUDGET = 2 * ONE_STEP;
 /** About 35,000 bodies of 1 KB. */
 const SEARCH_BUDGET = 30 * ONE_STEP;
-/** The provider's id has been found, so the answer should not wait for other mentions of it. */
-const MENTIONS_BUDGET = 500;
+/** The provider's id has been found, so the answer waits less long for other mentions of it. */
+const MENTIONS_BUDGET = SEARCH_BUDGET / 3;
 /** A cursor before every event. */
 const TOP = `evt_${'z'.repeat(21)}`;
 
-export type LogPage<Item> = Page<Item> & { searchedBackTo: Date | null };
+export type LogPage<Item> = Page<Item> & { searchedBackTo: Date | null; foundAhead: number };
 
 export function logPageSchema<Item extends z.ZodType>(item: Item): z.ZodType<LogPage<z.output<Item>>> {
   return z.object({
@@ -25,6 +25,11 @@ export function logPageSchema<Item extends z.ZodType>(item: Item): z.ZodType<Log
       .date()
       .nullable()
       .describe('Set if the page is short because the search stopped at this time. nextCursor goes on from there.'),
+    foundAhead: z
+      .int()
+      .describe(
+        'This many rows at the end were found by their id, ahead of the search. Further pages may hold newer matches than these.',
+      ),
   });
 }
 
@@ -36,11 +41,16 @@ export type Log<Filter, Item> = {
   toItem: (tenant: Tenant, row: Item) => Item;
 };
 
+/** Whether a row comes after the cursor. A delivery's id begins like its event's, but for the prefix. */
+const liesBeyond = (id: string, cursor: string): boolean =>
+  id.slice(id.indexOf('_')) < cursor.slice(cursor.indexOf('_'));
+
+/** `isInOrder` leaves the rows that have `q` as their id in their place, rather than bringing them to the first page. */
 export async function readLog<Filter extends { q?: string }, Item extends { id: string }>(
   tenant: Tenant,
   { matching, select, toItem }: Log<Filter, Item>,
   given: Filter,
-  { cursor, limit }: { cursor?: string; limit: number },
+  { cursor, limit, isInOrder }: { cursor?: string; limit: number; isInOrder?: boolean },
 ): Promise<LogPage<Item>> {
   const find = async (
     filter: Filter & Narrowing,
@@ -52,7 +62,7 @@ export async function readLog<Filter extends { q?: string }, Item extends { id: 
   const filter = await resolveOwnId(tenant, given);
 
   // What the provider calls `q` is on the first page however old it is, and so is left out when the scan gets there.
-  const eventIds = filter.q ? await eventsCalled(tenant, filter.q) : [];
+  const eventIds = filter.q && !isInOrder ? await eventsCalled(tenant, filter.q) : [];
   const named =
     eventIds.length > 0 ? (await find({ ...filter, q: undefined, eventIds }, { limit, budget: Infinity })).items : [];
   const lead = cursor ? [] : named;
@@ -62,11 +72,13 @@ export async function readLog<Filter extends { q?: string }, Item extends { id: 
 
   const others = items.filter((item) => !named.some(({ id }) => id === item.id));
   const isFull = others.length > room;
-  const { data, nextCursor } = room > 0 ? toPage(others, room) : { data: [], nextCursor: TOP };
+  const page = room > 0 ? toPage(others, room) : { data: [], nextCursor: TOP };
+  const nextCursor = isFull ? page.nextCursor : (stoppedAt ?? null);
   return {
-    data: [...lead, ...data].sort((one, other) => (one.id < other.id ? 1 : -1)),
-    nextCursor: isFull ? nextCursor : (stoppedAt ?? null),
+    data: [...lead, ...page.data].sort((one, other) => (one.id < other.id ? 1 : -1)),
+    nextCursor,
     searchedBackTo: !isFull && stoppedAt ? timeOfId(stoppedAt) : null,
+    foundAhead: nextCursor ? lead.filter(({ id }) => liesBeyond(id, nextCursor)).length : 0,
   };
 }
 

@@ -1,18 +1,21 @@
 import { db, Prisma } from '../platform/db/database';
 import { lineOfText } from '../platform/input';
 import type { Tenant } from '../tenancy/tenant';
-import { bodyContains } from './body-contains';
+import { bodyContains, numberAfterHash } from './body-contains';
 import { deliveryKey } from '../queue/delivery-id';
 
 export const searchField = lineOfText(200)
   .optional()
-  .describe("An event's or a delivery's id, the provider's id, or text in the body. Letter case is ignored.");
+  .describe(
+    "An event's or a delivery's id, the provider's id, or text in the body. Letter case and escaping are ignored.",
+  );
 
 /** Of searching one event, where checking a row costs 1. Expects the table as `event`, as does the next. */
 export const SEARCH_COST = Prisma.sql`2 + (event.size + coalesce(event.search_size, 0)) / 400`;
 
 export function eventMentions(text: string): Prisma.Sql {
-  return Prisma.sql`(lower(event.external_id) = lower(${text}) OR (SELECT ${bodyContains(text)} FROM payloads WHERE event_id = event.id))`;
+  const ids = Prisma.sql`lower(${text}), lower(${numberAfterHash(text) ?? text})`;
+  return Prisma.sql`(lower(event.external_id) IN (${ids}) OR (SELECT ${bodyContains(text)} FROM payloads WHERE event_id = event.id))`;
 }
 
 /** Those of the `rows` whose event, named by `key`, meets `search`. An event's 250 deliveries share one look at its body. */
@@ -39,7 +42,8 @@ export const eventIdIn = (ownId: string): string => (ownId.startsWith('dlv_') ? 
 
 /** The events that their provider calls this, by index. Further ones, and other mixes of letter case, are left to the scan. */
 export async function eventsCalled({ workspaceId }: Tenant, externalId: string): Promise<string[]> {
-  const spellings = [...new Set([externalId, externalId.toLowerCase(), externalId.toUpperCase()])];
+  const ids = [externalId, numberAfterHash(externalId) ?? externalId];
+  const spellings = [...new Set(ids.flatMap((id) => [id, id.toLowerCase(), id.toUpperCase()]))];
   const rows = await db().$queryRaw<{ id: string }[]>`
     SELECT event.id FROM sources source, unnest(${spellings}::text[]) spelling,
       LATERAL (SELECT id FROM events WHERE source_id = source.id AND external_id = spelling LIMIT 20) event

@@ -1,8 +1,10 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import { seedHistory } from '../../bench/support/history';
+import { bodyContains } from '@/lib/logs/body-contains';
 import { addressOf, query } from '../support/database';
 import { receiverForTest, useRelevo } from '../support/fixtures';
 import { order, sendWebhook } from '../support/omnibuy';
+import { fc } from '../support/property';
 
 // Bodies large enough that one search cannot read them all.
 const HISTORY = { events: 3000, failed: 120, days: 20, bodySize: 30_000 };
@@ -34,7 +36,12 @@ beforeAll(async () => {
 describe('a long log', () => {
   test('a search says how far it got, and goes on from there to the oldest event', async () => {
     const first = await api.get('/events?q=ORDER-2-a');
-    expect(first).toEqual({ data: [], nextCursor: expect.any(String), searchedBackTo: expect.any(String) });
+    expect(first).toEqual({
+      data: [],
+      nextCursor: expect.any(String),
+      searchedBackTo: expect.any(String),
+      foundAhead: 0,
+    });
     const [next] = (await api.get(`/events?limit=1&cursor=${first.nextCursor}`)).data;
     expect(next.receivedAt <= first.searchedBackTo).toBe(true);
 
@@ -61,6 +68,28 @@ describe('a long log', () => {
     expect(externalIds((await api.get('/events?q=shop_29&limit=1')).data)).toEqual(['shop_29']);
     const found = externalIds(await api.all('/events?q=shop_29'));
     expect([found.length, new Set(found).size]).toEqual([111, 111]);
+  });
+
+  test('a row that is shown ahead of the search is counted as such, and an export has it in its place', async () => {
+    for (const [list, foundAhead] of [
+      ['events', 1],
+      ['deliveries', 2],
+    ]) {
+      const page = await api.get(`/${list}?q=shop_29&limit=250`);
+      expect(page).toMatchObject({ foundAhead, nextCursor: expect.any(String) });
+      expect(page.data.at(-1).externalId).toBe('shop_29');
+    }
+    expect(await api.get('/events?q=shop_2999')).toMatchObject({ data: [{}], foundAhead: 0 });
+    const ids = String(await api.get('/events/export?q=shop_29')).match(/evt_\w+/g);
+    expect([ids.length, ids]).toEqual([111, ids.toSorted().reverse()]);
+  });
+
+  test('a time that the database cannot hold is refused by name', async () => {
+    for (const time of ['0000-01-01T00:00:00Z', '9999-12-31T23:00:00-05:00', '2027-01-04']) {
+      const { status, body } = await api.call('GET', `/deliveries?attempt=failed&from=${time}`);
+      expect([status, body.error.message]).toEqual([422, expect.stringMatching(/^from is not valid/)]);
+    }
+    expect((await api.get('/deliveries?attempt=failed&from=0001-01-01T00:00:00Z&limit=1')).data).toHaveLength(1);
   });
 
   test.each([
@@ -131,6 +160,73 @@ describe('a long log', () => {
       Array(2).fill({ extraAttemptQueued: true }),
     );
     await api.post(`/replays/${replay.id}/cancel`);
+  });
+});
+
+test("the mentions of a provider's id are found in order, with 2,000 other events among them", async () => {
+  const shop = await context.relevo.createAccount();
+  const { source } = await shop.connect();
+  for (const fields of [{ id: '777001' }, { id: 'paid', order: 777001 }]) await sendWebhook(source, order(fields));
+  // Copies of the middle event without its mention, each with an id just after it.
+  await query(
+    await addressOf(context.relevo.database),
+    `WITH copy AS (
+      INSERT INTO events (id, workspace_id, source_id, external_id, routing, size, received_at)
+      SELECT id || number, workspace_id, source_id, 'other' || number, routing, 1000, received_at
+      FROM events, generate_series(1, 2000) number WHERE source_id = $1 AND external_id = 'paid' RETURNING id)
+    INSERT INTO payloads (event_id, headers, body) SELECT id, '{}', '{}' FROM copy`,
+    [source.id],
+  );
+  await sendWebhook(source, order({ id: 'shipped', order: 777001 }));
+  for (const q of ['777001', '%23777001'])
+    expect(externalIds((await shop.get(`/events?q=${q}`)).data)).toEqual(['shipped', 'paid', '777001']);
+});
+
+describe('text is found however a body writes it', () => {
+  async function isFound(text, body) {
+    const { text: condition, values } = bodyContains(text);
+    const sql = `SELECT ${condition} AS "isFound" FROM (SELECT $${values.length + 1}::bytea AS body, NULL::bytea AS search_text) payload`;
+    return (await query(await addressOf(context.relevo.database), sql, [...values, Buffer.from(body)]))[0].isFound;
+  }
+
+  test.each([
+    ['INV/2026/0007', String.raw`"INV\/2026\/0007"`, true],
+    ['INV\\/2026', String.raw`"INV\/2026\/0007"`, true],
+    ['say “hi”', String.raw`"say \"hi\""`, true],
+    ['"sku": "A1", "qty": 2', '{"sku":"A1",\n  "qty" :2}', true],
+    ['two words', String.raw`"two\r\nwords"`, true],
+    ['two words', 'twowords', false],
+    ['jane@example.com', 'email=jane%40example.com', true],
+    ['a.c', 'abc', false],
+    ['JOSÉ', '"jose\u0301"', true],
+    ['#48213', '{"number":48213}', true],
+    ['#48213', '{"number":482130,"other":148213}', false],
+    ['2026', String.raw`C:\2026`, true],
+    ['303', 'é', false],
+  ])('%s in %s: %s', async (text, body, expected) => expect(await isFound(text, body)).toBe(expected));
+
+  test('with any characters, under any of the usual escapings', async () => {
+    const asUnits = (text) => text.replace(/[^]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+    const asPhp = (text) =>
+      JSON.stringify(text)
+        .replaceAll('/', '\\/')
+        .replace(/[^ -~]/g, asUnits);
+    const escaping = fc.constantFrom(
+      String,
+      JSON.stringify,
+      asPhp,
+      (text) => asPhp(asPhp(text)),
+      asUnits,
+      encodeURIComponent,
+    );
+    const text = fc.string({
+      unit: fc.constantFrom(...'aZ07 /\\"\'#@%+.*:,[]{}()|^$-ñß😀한'),
+      minLength: 1,
+      maxLength: 8,
+    });
+    const isFoundIn = async (wanted, before, escape) => isFound(wanted.trim(), escape(`${before}${wanted}.`));
+    const visible = text.filter((wanted) => wanted.trim() !== '');
+    await fc.assert(fc.asyncProperty(visible, text, escaping, isFoundIn), { numRuns: 100 });
   });
 });
 

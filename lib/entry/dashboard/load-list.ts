@@ -5,7 +5,7 @@ import type { Page } from '../../platform/paging';
 import type { Tenant } from '../../tenancy/tenant';
 import type { Query } from './query';
 
-export type List<Item> = Page<Item> & { problem?: string; searchedBackTo?: Date | null };
+export type List<Item> = Page<Item> & { problem?: string; searchedBackTo?: Date | null; foundAhead?: number };
 
 /** One page of a list. A filter that was mistyped in the address gives an empty page that names it. */
 export async function loadList<Item>(

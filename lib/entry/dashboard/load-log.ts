@@ -23,7 +23,8 @@ export async function loadLog<Filter extends { q?: string }, Item extends { id: 
   return loadList(async (tenant) => {
     const filter = parseInput(log.filterSchema, given);
     const { top, cursor, limit } = parseInput(position, at);
-    if (!top || cursor) return readLog(tenant, log, filter, { cursor, limit });
+    // A row that the first page showed ahead of the search is shown again in its place, or it would seem to be missing there.
+    if (!top || cursor) return readLog(tenant, log, filter, { cursor, limit, isInOrder: Boolean(cursor) });
     // The longer id sorts just after it.
     const page = await readLog(tenant, log, filter, { cursor: `${top}z`, limit });
     if (page.data.length === 0) return readLog(tenant, log, filter, { limit });

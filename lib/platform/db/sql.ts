@@ -32,7 +32,11 @@ export async function setLockTimeout(ms: number | undefined, tx: Database): Prom
   if (ms) await tx.$executeRawUnsafe(`SELECT ${lockTimeoutOf('$1::int')}`, ms);
 }
 
-const moment = z.iso.datetime({ offset: true, error: 'a time such as 2027-01-31T18:00:00Z' });
+const EXPECTED_TIME = { error: 'a time such as 2027-01-31T18:00:00Z' };
+// PostgreSQL has no year 0, and does not read the sign that ISO 8601 puts before a fifth digit.
+const moment = z.iso
+  .datetime({ offset: true, abort: true, ...EXPECTED_TIME })
+  .refine((time) => /^(?!0000)\d/.test(new Date(time).toISOString()), EXPECTED_TIME);
 
 export const timeRangeFields = {
   from: moment.optional().describe('Received at this time or later.'),
