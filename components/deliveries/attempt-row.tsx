@@ -4,36 +4,26 @@ import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import type { Attempt } from '@/lib/logs/delivery';
 import { Time, useAmount } from '../ui/format';
+import { Exchange } from './exchange';
+import { ExchangeInView } from './exchange-in-view';
 import { Outcome } from './outcome';
 import { useAttemptName } from './use-attempt-name';
 
-function RawText({ name, text }: { name: string; text: string }): ReactNode {
-  return (
-    <div>
-      <dt className="text-xs text-muted">{name}</dt>
-      <dd className="mt-1 rounded-lg border bg-canvas px-3 py-2 font-mono text-code wrap-anywhere whitespace-pre-wrap">
-        {text}
-      </dd>
-    </div>
-  );
-}
-
 type RowProps = {
   attempt: Attempt;
+  deliveryId: string;
   isOpen?: boolean;
   /** Which event it was for, where the page does not say. */
   subject?: string;
   children?: ReactNode;
 };
 
-/** An attempt in a line, which opens to the raw error, the answer and the children. */
-export function AttemptRow({ attempt, isOpen, subject, children }: RowProps): ReactNode {
+/** An attempt in a line, which opens to the request, the answer or raw error, and the children. */
+export function AttemptRow({ attempt, deliveryId, isOpen, subject, children }: RowProps): ReactNode {
   const t = useTranslations('deliveries');
   const attemptName = useAttemptName();
   const duration = useAmount('milliseconds');
-  const { kind, retry, error, errorDetail, statusCode, response, startedAt, durationMs } = attempt;
-  // A raw error beside a status says why the rest of the answer could not be read.
-  const hasResponse = statusCode !== null && (error === 'redirect' || !errorDetail);
+  const { number, kind, retry, error, startedAt, durationMs } = attempt;
   return (
     <details open={isOpen} className="group">
       <summary className="flex flex-wrap items-center gap-x-4 gap-y-1 px-4 py-3 hover:bg-canvas focus-visible:-outline-offset-2 sm:px-5">
@@ -49,14 +39,11 @@ export function AttemptRow({ attempt, isOpen, subject, children }: RowProps): Re
           {duration(durationMs)} · <Time date={startedAt} />
         </span>
       </summary>
-      <div className="grid gap-3 pr-4 pb-4 pl-10 sm:pr-5 sm:pl-11">
+      <div className="grid grid-cols-1 gap-3 pr-4 pb-4 pl-10 sm:pr-5 sm:pl-11">
         {kind !== 'scheduled' && <p className="text-muted">{t(`extraAttemptText.${kind}`)}</p>}
-        <dl className="grid gap-3">
-          {(errorDetail || statusCode === null) && (
-            <RawText name={t(error === 'redirect' ? 'location' : 'rawError')} text={errorDetail || String(error)} />
-          )}
-          {hasResponse && <RawText name={t('response')} text={response || t('emptyResponse')} />}
-        </dl>
+        <ExchangeInView deliveryId={deliveryId} number={number}>
+          <Exchange attempt={attempt} />
+        </ExchangeInView>
         {children}
       </div>
     </details>

@@ -62,7 +62,11 @@ export function DeliveryCard({ delivery, endpoint }: { delivery: DeliveryDetail;
         {attempts.length === 0 && delivery.lastError && <NotAttempted error={delivery.lastError} />}
         {attempts.map((attempt) => (
           <li key={attempt.number}>
-            <AttemptRow attempt={attempt} isOpen={attempt === attempts.at(-1) && attempt.error !== null}>
+            <AttemptRow
+              attempt={attempt}
+              deliveryId={id}
+              isOpen={attempt === attempts.at(-1) && attempt.error !== null}
+            >
               {attempt === attempts.at(-1) && <Advice {...attempt} endpoint={endpoint} />}
             </AttemptRow>
           </li>

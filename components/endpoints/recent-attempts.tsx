@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { currentTenant } from '@/lib/entry/session/current-viewer';
 import type { Endpoint } from '@/lib/endpoints/endpoint';
 import { recentAttempts } from '@/lib/logs/recent-attempts';
+import { deliveryId } from '@/lib/queue/delivery-id';
 import { Advice } from '../deliveries/advice';
 import { AttemptRow } from '../deliveries/attempt-row';
 import { Card } from '../ui/card';
@@ -18,7 +19,11 @@ export async function RecentAttempts({ endpoint }: { endpoint: Endpoint }): Prom
       <ol className="divide-y">
         {data.map((attempt) => (
           <li key={attempt.eventId + attempt.number}>
-            <AttemptRow attempt={attempt} subject={[attempt.eventType, attempt.externalId].filter(Boolean).join(' · ')}>
+            <AttemptRow
+              attempt={attempt}
+              deliveryId={deliveryId({ eventId: attempt.eventId, endpointId: endpoint.id })}
+              subject={[attempt.eventType, attempt.externalId].filter(Boolean).join(' · ')}
+            >
               <Advice {...attempt} endpoint={endpoint} />
               <Link href={`/events/${attempt.eventId}`} className="link justify-self-start">
                 {t('openEvent')}

@@ -88,7 +88,7 @@ export function Filters({ path, query, filters }: { path: string; query: Query; 
             !filter.isExtra && (
               <div
                 key={filter.name}
-                className={filter.options ? 'min-w-0 flex-1 basis-48 sm:max-w-56' : 'flex-3 basis-64'}
+                className={filter.options ? 'min-w-0 flex-1 basis-48 sm:max-w-56 sm:basis-40' : 'flex-3 basis-64'}
               >
                 {control(filter)}
               </div>

@@ -1,8 +1,8 @@
 import type { PreparedEvent } from '../destinations/destination';
-import { viaHeaders } from '../destinations/http/loops';
+import { markOf, viaHeaders } from '../destinations/http/loops';
 import type { Head, Headers } from '../payloads/message';
 import { validSecrets } from '../platform/crypto/rotating-secret';
-import { spellingsOf } from '../providers/provider';
+import { spellingsOf, type Provider } from '../providers/provider';
 import { providerOf } from '../providers/providers';
 import { standardHeaders } from '../providers/standard-signature';
 import type { Claim } from '../queue/claim';
@@ -30,25 +30,33 @@ function secretsIn(passedOn: Headers, signed: Headers): string[] {
   return secrets;
 }
 
-/** Signs an event as of `now`. Of its headers, only the provider's own and those that describe the body are passed on. */
+/** Of an event's headers, only the provider's own and those that describe the body are passed on. */
+export function passedOnHeaders(provider: Provider, head: Head): Headers {
+  const headers: Headers = {};
+  for (const name in head.headers) {
+    const isPassedOn = name === 'content-type' || name === 'content-encoding' || provider.ownHeaders.test(name);
+    if (isPassedOn) headers[spelled(name, head.spellings, provider.spellings, USUAL_SPELLINGS)] = head.headers[name]!;
+  }
+  return headers;
+}
+
+export function ownHeadersOf(provider: Provider, head: Head, signed: Headers, via: Headers): Headers {
+  const headers: Headers = {};
+  // The provider's spelling first, since a proxy in front of Relevo may have changed the sender's.
+  for (const name in signed) headers[spelled(name, provider.spellings, head.spellings)] = signed[name]!;
+  return Object.assign(headers, via);
+}
+
+/** Signs an event as of `now`. Whatever this puts in a request, `rebuild-request.ts` must put there too. */
 export function prepare({ eventId, message, source, endpoint }: Outgoing, now: number): PreparedEvent {
   const provider = providerOf(source);
-  const headers: Headers = {};
-  for (const name in message.headers) {
-    const isPassedOn = name === 'content-type' || name === 'content-encoding' || provider.ownHeaders.test(name);
-    if (isPassedOn)
-      headers[spelled(name, message.spellings, provider.spellings, USUAL_SPELLINGS)] = message.headers[name]!;
-  }
-
+  const headers = passedOnHeaders(provider, message);
   const endpointSecrets = endpoint && validSecrets(endpoint, now);
   const signed = Object.assign(
     endpointSecrets ? standardHeaders(eventId, message.body, endpointSecrets, now) : { 'webhook-id': eventId },
     signAgain(source, message, now, endpointSecrets),
   );
-  const ownHeaders: Headers = {};
-  // The provider's spelling first, since a proxy in front of Relevo may have changed the sender's.
-  for (const name in signed) ownHeaders[spelled(name, provider.spellings, message.spellings)] = signed[name]!;
-  Object.assign(ownHeaders, viaHeaders(source.token, message.headers));
+  const ownHeaders = ownHeadersOf(provider, message, signed, viaHeaders(markOf(source.token), message.headers));
   const secrets = (): string[] => validSecrets(source, now).concat(endpointSecrets ?? [], secretsIn(headers, signed));
   return { headers, ownHeaders, path: message.path, body: message.body, secrets };
 }

@@ -7,6 +7,7 @@ export async function runClaim(claim: Claim): Promise<AttemptResult> {
   const { eventId, endpointId, workspaceId, lease, kind, state } = claim;
   const startedAt = Date.now();
   if (!isLongEnough(lease, startedAt)) throw new Error('The lease ran low before the attempt could begin.');
-  const outcome = await attempt(claim);
-  return { eventId, endpointId, workspaceId, lease, kind, state, startedAt, endedAt: Date.now(), outcome };
+  const { sentWith, ending } = attempt(claim, startedAt);
+  const outcome = await ending;
+  return { eventId, endpointId, workspaceId, lease, kind, state, startedAt, endedAt: Date.now(), outcome, sentWith };
 }

@@ -1,5 +1,6 @@
 import { basicAuthorization, type BasicAuth } from '../egress/basic-auth';
 import type { Headers } from '../payloads/message';
+import { WITHHELD, withoutQueryValues } from '../tenancy/withhold';
 
 /** A shorter value, such as a version's `2`, protects nothing, and hiding it would garble every answer. */
 const MIN_LENGTH = 4;
@@ -21,6 +22,17 @@ export function secretsOfUrl(url: string): string[] {
   const values = query.split('&', MAX_PARTS).map((pair) => pair.slice(pair.indexOf('=') + 1));
   const wholes = [pathname.replace(/\/$/, ''), query, ...values].filter(isLongEnough);
   return [...new Set([...wholes, ...tokensAmong(`${pathname}/${query}`.split(/[/&=:;]/))])];
+}
+
+/** As in orders, order-created or v2. */
+const isWords = (segment: string): boolean =>
+  segment.split(/[-_.]/).every((word) => /^(?:[A-Z]?[a-z]{0,15}|v?\d{1,2})$/.test(word));
+
+/** A URL to show among past requests: without its query's values, nor the parts of its path that look like a token. */
+export function withTokensHidden(url: string): string {
+  const { origin, pathname, search } = new URL(url);
+  const path = pathname.replace(/[^/]{6,}/g, (segment) => (isWords(segment) ? segment : WITHHELD));
+  return withoutQueryValues(origin + path + search);
 }
 
 /** Each value, and the token in one such as `Bearer TOKEN` or `session=TOKEN`. */

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { decodeHead } from '../payloads/message';
 import { hasRole } from '../tenancy/roles';
 import type { Tenant } from '../tenancy/tenant';
-import { headersFor } from '../tenancy/withhold';
+import { headersFor, withoutQueryValues } from '../tenancy/withhold';
 
 export const shownHeadFields = {
   headers: z.record(z.string(), z.string()),
@@ -13,14 +13,6 @@ export const shownHeadFields = {
 };
 
 export type ShownHead = z.output<z.ZodObject<typeof shownHeadFields>>;
-
-/** A parameter without `=` may itself be the secret, so all of it is hidden. */
-function withoutQueryValues(text: string): string {
-  const start = text.indexOf('?') + 1;
-  if (start === 0) return text;
-  const names = text.slice(start).split('&');
-  return text.slice(0, start) + names.map((pair) => `${/^[^=]*=(?=[^=])/.exec(pair)?.[0] ?? ''}***`).join('&');
-}
 
 /** The stored headers and path of an event or a rejection, as far as this tenant may see them. */
 export function shownHead(tenant: Tenant, stored: string): ShownHead {

@@ -18,7 +18,10 @@ export const attemptSchema = z.object({
   statusCode: z.int().nullable(),
   error: z.enum(FAILURE_CAUSES).nullable().describe("Null for a 2xx, or one of the endpoint's `successStatuses`."),
   errorDetail: z.string().nullable().describe("The raw error, or a redirect's Location."),
-  response: z.string().nullable().describe("The first 4 KiB of the answer's body, without the endpoint's secrets."),
+  response: z
+    .string()
+    .nullable()
+    .describe("The first 4 KiB of the answer's body, decoded, and without the endpoint's secrets."),
 });
 
 export const deliverySchema = z.object({

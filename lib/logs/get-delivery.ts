@@ -31,7 +31,7 @@ export async function deliveriesOfEvent(
   const stored = await db().attempt.findMany({
     where: { eventId, endpointId, OR: isAll ? undefined : latest },
     orderBy: { number: 'asc' },
-    omit: { eventId: true },
+    omit: { eventId: true, settingsId: true },
   });
   const attempts = await shownAnswers(tenant, stored, (attempt) => ({ eventId, endpointId: attempt.endpointId }));
 

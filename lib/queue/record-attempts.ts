@@ -10,6 +10,7 @@ import { queueLocksOf } from './locks';
 import { keysOf, unblockFirstOf } from './ordering';
 import type { Outcome } from './outcome';
 import { endWaitsOf, type EndedWait } from './replay-rows';
+import { saveRequestSettings, type RequestSettings } from './save-request-settings';
 import { requestJobs } from './scheduler';
 import { finishAttempt } from './transitions';
 import { addUsageOfJson, ROW_BYTES } from './usage';
@@ -19,6 +20,7 @@ export type AttemptResult = Pick<Claim, 'eventId' | 'endpointId' | 'workspaceId'
   startedAt: number;
   endedAt: number;
   outcome: Outcome;
+  sentWith?: RequestSettings;
   /** The replay that the delivery was claimed in, if it has left that during the attempt. */
   leftReplayId?: string | null;
 };
@@ -29,7 +31,7 @@ type Recorded = { missed: Record<string, DeliveryState | null> | null; hasRecove
 const RESULTS = new Columns(6, {
   event: 'text', endpoint: 'text', token: 'text', kind: 'text', at: 'bigint', ms: 'int', code: 'int', error: 'text',
   detail: 'text', answered: 'text', was: 'text', hadExtra: 'text', hadReplay: 'text', becomes: 'text', scheduled: 'int',
-  next: 'bigint', extra: 'text', due: 'bigint', replay: 'text',
+  next: 'bigint', extra: 'text', due: 'bigint', replay: 'text', sent: 'text',
 });
 
 // Deliveries go on however full their workspace is, so their answers alone could take it far past its limit.
@@ -59,9 +61,9 @@ const record = hotStatement<Recorded>(
     RETURNING result.*, workspace_id, attempt_count, had_recovery
   ), logged AS (
     INSERT INTO attempts (event_id, endpoint_id, number, kind, retry, started_at, duration_ms, status_code, error,
-      error_detail, response)
+      error_detail, response, settings_id)
     SELECT event, endpoint, attempt_count, kind, CASE WHEN kind = 'scheduled' THEN scheduled - 1 END, started, ms, code,
-      error, detail, response
+      error, detail, response, sent
     FROM recorded
   ), ${TALLY_RECORDED}, missed AS (
     SELECT event || endpoint || token AS key, (
@@ -90,9 +92,11 @@ export async function recordAttempts(
   results: AttemptResult[],
   lockTimeoutMs?: number,
 ): Promise<(number | undefined)[]> {
+  await saveRequestSettings(results);
   const schedule = settings().RELEVO_RETRY_SCHEDULE;
   const waits: (EndedWait & { token: string })[] = [];
-  const rows = results.map(({ eventId, endpointId, lease, kind, state, startedAt, endedAt, outcome, leftReplayId }) => {
+  const rows = results.map((result) => {
+    const { eventId, endpointId, lease, kind, state, startedAt, endedAt, outcome, leftReplayId } = result;
     const { error, isFinal, retryAt } = outcome;
     const after = finishAttempt(state, { kind, error, isFinal, retryAt, endedAt }, schedule);
     const replay = leftReplayId ?? state.replayId;
@@ -124,6 +128,7 @@ export async function recordAttempts(
       extra: after.extraAttempt,
       due: after.dueAt,
       replay: after.replayId,
+      sent: result.sentWith?.id,
     };
   });
   const ordered = keysOf(results.map(({ endpointId, state }) => ({ endpointId, orderKey: state.orderKey })));

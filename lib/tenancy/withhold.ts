@@ -18,6 +18,14 @@ export function headersFor(tenant: Tenant, headers: Headers): Headers {
   return Object.fromEntries(Object.entries(headers).map(([name, value]) => [name, shown(name, value)]));
 }
 
+/** A parameter without `=` may itself be the secret, so all of it is hidden. */
+export function withoutQueryValues(text: string): string {
+  const start = text.indexOf('?') + 1;
+  if (start === 0) return text;
+  const names = text.slice(start).split('&');
+  return text.slice(0, start) + names.map((pair) => `${/^[^=]*=(?=[^=])/.exec(pair)?.[0] ?? ''}***`).join('&');
+}
+
 /** `url` may be relative. */
 export function withoutPath(url: string): string {
   const parsed = URL.parse(url);

@@ -98,10 +98,11 @@ test('a failure shows where a redirect led, the raw error, or when the next retr
 
 test('a source whose events have no timestamp suggests the field that has one', async ({ page, api }) => {
   const { source } = await api.connect();
-  const old = () => order({ timestamp: undefined, created_at: '2021-05-05T10:00:00Z' });
+  const old = () => order({ timestamp: undefined, created_at: '2021-05-05T10:00:00Z', data: { tel: '5512345678' } });
   await sendWebhook(source, old());
 
   await page.goto(`/sources/${source.id}`);
+  await expect(page.getByRole('button', { name: /^Use / })).toHaveText(['Use created_at']);
   await button(page, 'Use created_at').click();
   await expect(page.getByText('No timestamp found')).toBeHidden();
   await openTab(page, 'Settings');

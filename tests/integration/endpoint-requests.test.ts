@@ -1,7 +1,9 @@
 import { once } from 'node:events';
 import { request } from 'node:http';
 import { json } from 'node:stream/consumers';
+import { brotliCompressSync, gzipSync } from 'node:zlib';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { PROVIDER_NAMES } from '@/lib/providers/providers';
 import { addressOf, query } from '../support/database';
 import { receiverForTest, useRelevo } from '../support/fixtures';
 import { order, sendWebhook, signature } from '../support/omnibuy';
@@ -97,6 +99,76 @@ describe('the request that an endpoint gets', () => {
     expect(await arrivesAt('/orders?shop=12')).toBe('/hook/orders?key=1&shop=12');
     expect(await arrivesAt('/../%2e%2e/..%2fadmin/x')).toBe('/hook/x?key=1');
     expect(await arrivesAt('')).toBe('/hook?key=1');
+  });
+});
+
+describe('an attempt', () => {
+  const HIDDEN = /signature|hmac|api-key|token/i;
+  const asShown = ({ names, headers }) =>
+    names.map((name) => {
+      const secret = name === 'Authorization' ? 'Basic ***' : HIDDEN.test(name) && '***';
+      return [name, secret || headers[name.toLowerCase()]];
+    });
+
+  test('shows the request that arrived, without secrets, whatever was changed since', async () => {
+    const { api } = context;
+    const receiver = await receiverForTest(500);
+    const { source, endpoint } = await connect(`${receiver.url}/orders-v2/T0KEN9xyz?key=hush`, {
+      headers: { 'X-Api-Key': 'hush' },
+      auth: { type: 'basic', username: 'shop', password: 'hush' },
+      forwardPath: true,
+    });
+    const event = await sendAsIs(source, '/paid?shop=12', { 'X-OmniBuy-SHOP': '12', 'X-OmniBuy-Token': 'hush' });
+    const { id } = await api.deliveryOnce(event.id, 'retrying');
+    receiver.answer = 200;
+    await api.patch(`/endpoints/${endpoint.id}`, { url: receiver.url, headers: {}, auth: null, forwardPath: false });
+    await api.post(`/sources/${source.id}/replace-url`);
+    await api.post(`/deliveries/${id}/retry`);
+    await api.deliveryOnce(event.id, 'succeeded');
+    await api.delete(`/endpoints/${endpoint.id}`);
+
+    const read = () => Promise.all(['?number=1', ''].map((query) => api.get(`/deliveries/${id}/attempt${query}`)));
+    const attempts = await read();
+    expect(attempts).toMatchObject([
+      { response: 'Answered 500', request: { url: `${receiver.url}/orders-v2/***/paid?key=***&shop=12` } },
+      { number: 2, request: { url: receiver.url, wasSent: true, body: String(receiver.requests[1].body) } },
+    ]);
+    expect(attempts.map(({ request }) => Object.entries(request.headers))).toEqual(receiver.requests.map(asShown));
+    expect((await api.call('GET', `/deliveries/${id}/attempt?number=3`)).status).toBe(404);
+
+    await becomeViewer();
+    expect(JSON.stringify(await read())).not.toMatch(/hush|\/hook|shop=12|T0KEN/);
+  });
+
+  test.each(PROVIDER_NAMES)('shows the headers that arrived for an event of %s', async (provider) => {
+    const { api } = context;
+    const receiver = await receiverForTest();
+    const hmac = provider === 'hmac' ? { timeHeader: 'x-sent-at', idHeader: 'x-id' } : undefined;
+    const source = await api.post('/sources', { name: 'Shop', provider, hmac });
+    const endpoint = await api.post('/endpoints', { url: receiver.url, sourceIds: [source.id] });
+    for (const count of [1, 2]) {
+      await api.post(`/endpoints/${endpoint.id}/test`);
+      await expect.poll(() => api.all(`/deliveries?endpointId=${endpoint.id}&status=succeeded`)).toHaveLength(count);
+    }
+    const [{ id }] = await api.all(`/deliveries?endpointId=${endpoint.id}`);
+    const { request } = await api.get(`/deliveries/${id}/attempt`);
+    expect(Object.entries(request.headers)).toEqual(asShown(receiver.requests[1]));
+    expect(await sql('SELECT id FROM request_settings WHERE endpoint_id = $1', [endpoint.id])).toHaveLength(1);
+  });
+
+  test('has its answer decoded, and only then scrubbed', async () => {
+    const answers = [
+      [{ 'content-encoding': 'gzip' }, gzipSync('Contraseña hush-hush')],
+      [{ 'content-type': 'text/html; charset=ISO-8859-1' }, Buffer.from('Contraseña hush-hush', 'latin1')],
+      [{ 'content-encoding': 'br' }, brotliCompressSync(Buffer.from('\uFEFFContraseña hush-hush', 'utf16le'))],
+    ];
+    const receiver = await receiverForTest();
+    const { source } = await connect(receiver.url, { headers: { 'X-Api-Key': 'hush-hush' } });
+    for (const [headers, body] of answers) {
+      receiver.answer = (_, response) => void response.writeHead(200, headers).end(body);
+      const { attempts } = await context.api.deliveryOnce((await sendWebhook(source)).id, 'succeeded');
+      expect(attempts[0].response).toBe('Contraseña ***');
+    }
   });
 });
 

@@ -7,6 +7,7 @@ const WRITERS = {
   'alerts/channels.ts': ['alert_channels.address', 'alert_channels.secret'],
   'outbox/queue-mail.ts': ['mails.content'],
   'tenancy/idempotency.ts': ['idempotent_calls.answer'],
+  'delivery/request-settings.ts': ['request_settings.url'],
   'endpoints/auth.ts': ['endpoints.auth'],
   'endpoints/create-endpoint.ts': ['endpoints.secret'],
   'endpoints/custom-headers.ts': ['endpoints.headers'],

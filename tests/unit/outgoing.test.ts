@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { unescape } from 'node:querystring';
 import { describe, expect, test } from 'vitest';
 import { forwardPath } from '@/lib/destinations/http/forward-path';
-import { refuseLoop, viaHeaders } from '@/lib/destinations/http/loops';
+import { markOf, refuseLoop, viaHeaders } from '@/lib/destinations/http/loops';
 import { StatusLineReader } from '@/lib/destinations/http/status-line';
 import { scrub } from '@/lib/destinations/scrub';
 import { secretsOfAuth, secretsOfHeaders, secretsOfUrl } from '@/lib/endpoints/secrets';
@@ -13,7 +13,7 @@ test('among sources that all lead to each other an event is stored a few times i
   const tokens = Array.from({ length: 20 }, (_, index) => `token ${index}`);
   const events = [{ token: tokens[0], headers: {} }];
   for (const [id, from] of events.entries()) {
-    const sent = { ...viaHeaders(from.token, from.headers), 'webhook-id': `evt_${id}` };
+    const sent = { ...viaHeaders(markOf(from.token), from.headers), 'webhook-id': `evt_${id}` };
     const headers = Object.fromEntries(Object.entries(sent).map(([name, value]) => [name.toLowerCase(), value]));
     for (const token of tokens) {
       try {

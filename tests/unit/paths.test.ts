@@ -51,7 +51,7 @@ describe('a path', () => {
     ['{{data.id}}', 'nothing around it'],
     ['/data/id', 'with dots'],
     ['items[*].sku', 'one value is needed'],
-    ['a[*][*][*][*][*]', 'at most 4 times'],
+    ['a[*][*][*][*][*]', 'at most 4'],
   ])('%s is refused with its cause', (path, cause) => {
     expect(errorOf(valuePath, path)).toMatchObject({ code: 'invalid_path', message: expect.stringContaining(cause) });
   });

@@ -1,6 +1,7 @@
 import { brotliCompressSync, deflateRawSync, deflateSync, gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { payloadOf } from '@/lib/payloads/payload';
+import { readableStart } from '@/lib/payloads/readable-start';
 import { fc, forAll } from '../support/property';
 
 const FORM = 'application/x-www-form-urlencoded';
@@ -162,5 +163,35 @@ describe('a body says why it cannot be read', () => {
       const payload = read(isGzip ? gzipSync(body) : body, `${type}; charset=${charset}`, isGzip && 'gzip');
       expect(payload.root === undefined).toBe(payload.problem !== undefined);
     });
+  });
+});
+
+describe('the readable start of a body', () => {
+  const text = Array.from({ length: 5000 }, (_, index) => `línea ${index * 7919}`).join();
+  const start = (body, headers) => readableStart({ headers, body }, 4096);
+
+  test.each([
+    ['gzip', gzipSync],
+    ['deflate', deflateSync],
+    ['br', brotliCompressSync],
+  ])('is had from the start of its %s', (encoding, compress) => {
+    const shown = start(compress(text).subarray(0, 4097), { 'content-encoding': encoding });
+    expect([shown.text.slice(0, 3000), shown.isCut]).toEqual([text.slice(0, 3000), true]);
+  });
+
+  test('is had from a body that is far too large when decompressed', () => {
+    const shown = start(gzipSync('a'.repeat(4_000_000)), { 'content-encoding': 'gzip' });
+    expect(shown).toEqual({ text: 'a'.repeat(4096), isCut: true });
+  });
+
+  test.each([
+    { 'content-encoding': 'gzip' },
+    { 'content-encoding': 'deflate' },
+    { 'content-encoding': 'br' },
+    { 'content-type': 'text/plain; charset=utf-16' },
+    { 'content-type': 'text/plain; charset=unheard-of' },
+  ])('is its bytes if %o is not true', (headers) => {
+    for (const plain of ['Not found', 'ok', '{"error":"no"}'])
+      expect(start(Buffer.from(plain), headers).text).toBe(plain);
   });
 });

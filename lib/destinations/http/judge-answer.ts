@@ -1,3 +1,5 @@
+import type { Headers } from '../../payloads/message';
+import { readableStart, type ReadableStart } from '../../payloads/readable-start';
 import { storableText } from '../../platform/storable-text';
 import type { Outcome } from '../../queue/outcome';
 import type { FailureCause } from '../failure-causes';
@@ -15,6 +17,15 @@ function causeOfStatus(statusCode: number, successStatuses: number[]): FailureCa
   return statusCode < 400 ? 'redirect' : 'http_status';
 }
 
+/** Decoded before it is stored, since only then can secrets be found in it. */
+function textOf(chunks: Buffer[], header: (name: string) => string | null): ReadableStart {
+  if (chunks.length === 0) return { text: '', isCut: false };
+  const headers: Headers = { 'content-type': header('content-type') ?? '' };
+  const encoding = header('content-encoding');
+  if (encoding) headers['content-encoding'] = encoding;
+  return readableStart({ headers, body: Buffer.concat(chunks) }, KEPT_RESPONSE_BYTES);
+}
+
 /** The status line decides, whatever came after it. Throws if this process ran out of something. */
 export function judgeAnswer(answer: Answer, { successStatuses, secrets }: HttpRequest): Outcome<FailureCause> {
   const { statusCode, headers, chunks, error } = answer;
@@ -28,8 +39,8 @@ export function judgeAnswer(answer: Answer, { successStatuses, secrets }: HttpRe
     return { error: cause, statusCode, errorDetail: asDetail(error?.message), response: null };
   }
 
-  const text = chunks.length > 0 ? Buffer.concat(chunks).toString('utf8', 0, KEPT_RESPONSE_BYTES) : '';
-  const response = text ? scrub(storableText(text), secrets(), !answer.isWhole) : null;
+  const { text, isCut } = textOf(chunks, header);
+  const response = text ? scrub(storableText(text), secrets(), isCut || !answer.isWhole) : null;
   if (isLoopAnswer(statusCode, text)) return { error: 'loop', isFinal: true, statusCode, errorDetail: null, response };
 
   const cause = causeOfStatus(statusCode, successStatuses);

@@ -18,16 +18,16 @@ const marks = new LRUCache<string, string>({
   max: 1000,
   memoMethod: (token) => hash('sha256', `via ${token}`, 'base64url').slice(0, 16),
 });
-const markOf = (token: string): string => marks.memo(token);
+export const markOf = (token: string): string => marks.memo(token);
 
 /** By source and first event, the ways by which that has come to this instance. */
 const ways = new LRUCache<string, Set<string>>({ max: 20_000, ttl: HOUR, memoMethod: () => new Set() });
 
-/** The headers for a delivery from the source with this token, given those that the event arrived with. */
-export function viaHeaders(token: string, received: Headers): Headers {
-  if (!received[VIA]) return { 'Relevo-Via': markOf(token) };
+/** The headers for a delivery from the source with this mark, given those that the event arrived with. */
+export function viaHeaders(mark: string, received: Headers): Headers {
+  if (!received[VIA]) return { 'Relevo-Via': mark };
   const origin = received[ORIGIN] ?? received['webhook-id'];
-  return { 'Relevo-Via': `${received[VIA]}, ${markOf(token)}`, ...(origin && { 'Relevo-Origin': origin }) };
+  return { 'Relevo-Via': `${received[VIA]}, ${mark}`, ...(origin && { 'Relevo-Origin': origin }) };
 }
 
 type Received = Record<string, string | string[] | undefined>;

@@ -1,4 +1,4 @@
-import { linesOf, type Folds, type Line, type Place } from './json-lines';
+import { linesOf, partnerOf, type Folds, type Line, type Place } from './json-lines';
 
 /** A page arrives with no more of a body than this, and shows about as much at a time. */
 export const PREVIEW_BYTES = 64 * 1024;
@@ -22,15 +22,18 @@ export function looksLikeJson(text: string, isLong: boolean): boolean {
   }
 }
 
+/** JSON indented, also if its end is missing, and any other text as it is. */
+export function laidOut(text: string): string {
+  const lacksItsEnd = /^\s*(\[\s*)?\{\s*"/.test(text) && partnerOf(text, 0) === text.length;
+  if (!lacksItsEnd && !looksLikeJson(text, false)) return text;
+  const lines = [...linesOf(text, { offset: 0, depth: 0 })];
+  return lines.map(({ indent, tokens }) => indent + tokens.map(({ text }) => text).join('')).join('\n');
+}
+
 /** The start of a body as plain text, indented if it is whole and JSON. */
 export function bodyPreview(start: Uint8Array, size: number): { text: string; isCut: boolean } {
   const { text, isCut } = bodyStartText(start, size);
-  if (isCut || !looksLikeJson(text, false)) return { text, isCut };
-  const lines = [...linesOf(text, { offset: 0, depth: 0 })];
-  return {
-    text: lines.map(({ indent, tokens }) => indent + tokens.map(({ text }) => text).join('')).join('\n'),
-    isCut,
-  };
+  return { text: isCut || !looksLikeJson(text, false) ? text : laidOut(text), isCut };
 }
 
 /** As many indented lines as a browser lays out at once, and where the next of them begin. */

@@ -7,6 +7,7 @@ export const ENCRYPTED_COLUMNS = [
   'endpoints.headers',
   'endpoints.auth',
   'endpoints.sealed_url',
+  'request_settings.url',
   'alert_channels.address',
   'alert_channels.secret',
   'idempotent_calls.answer',

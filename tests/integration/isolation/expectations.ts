@@ -46,7 +46,7 @@ export const PERSONAL = [
 ];
 
 /** Not a GET, but changes nothing. */
-export const READS = ['previewReplay', 'suggestRouting', 'previewRouting', 'summarizeRow'];
+export const READS = ['previewReplay', 'suggestRouting', 'previewRouting', 'summarizeRow', 'showExchange'];
 
 /** Changes whose least role is not `member`. */
 export const LEAST_ROLE = {
@@ -85,6 +85,7 @@ export const commonFields = ({ has, receiverUrl }) => ({
 export const specialFields = ({ has, mark, receiverUrl }) => ({
   updateSource: { toleranceSeconds: 300 },
   summarizeRow: { id: has.delivery.id },
+  showExchange: { id: has.delivery.id },
   previewReplay: { id: '', kind: 'retry' },
   startReplay: { id: '', kind: 'send', endpointId: has.endpoint.id },
   setTimePath: { id: has.source.id, timePath: 'created_at' },

@@ -1,4 +1,5 @@
 import { deliveryDetailSchema, deliverySchema } from '../../../logs/delivery';
+import { attemptDetailSchema, getAttempt, getAttemptInput } from '../../../logs/get-attempt';
 import { getDelivery } from '../../../logs/get-delivery';
 import { listDeliveries, listDeliveriesInput } from '../../../logs/list-deliveries';
 import { resendDelivery, retryDelivery } from '../../../replays/retry-delivery';
@@ -32,6 +33,15 @@ export const deliveryOperations: Operation[] = [
     path: '/deliveries/:id',
     output: deliveryDetailSchema,
     run: ({ tenant, id }) => getDelivery(tenant, id),
+  }),
+  operation({
+    name: 'getAttempt',
+    summary: 'Read one attempt of a delivery, with the request that it made',
+    method: 'GET',
+    path: '/deliveries/:id/attempt',
+    input: getAttemptInput,
+    output: attemptDetailSchema,
+    run: ({ tenant, id, input }) => getAttempt(tenant, id, input),
   }),
   operation({
     name: 'retryDelivery',
