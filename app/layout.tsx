@@ -5,7 +5,7 @@ import { NextIntlClientProvider } from 'next-intl';
 import { getLocale, getMessages, getTranslations } from 'next-intl/server';
 import type { ReactNode } from 'react';
 import { TimeZoneReporter } from '@/components/shell/preferences';
-import { RefreshOnReturn } from '@/components/ui/refresh';
+import { RefreshOnBack } from '@/components/ui/refresh';
 import { Toaster } from '@/components/ui/toast';
 import { currentTheme } from '@/lib/entry/dashboard/current-theme';
 import './globals.css';
@@ -27,7 +27,7 @@ export default async function RootLayout({ children }: { children: ReactNode }):
         <NextIntlClientProvider messages={{ ui }}>
           {children}
           <Toaster />
-          <RefreshOnReturn />
+          <RefreshOnBack />
           <TimeZoneReporter />
         </NextIntlClientProvider>
       </body>

@@ -23,6 +23,7 @@ import { CurrentPasswordField, NewPasswordField } from './password-fields';
 export function AddressCard({ email, isVerified, locale }: Account): ReactNode {
   const t = useTranslations('accounts.address');
   const hasMail = isMailConfigured();
+  const { language } = negotiateLocale(locale);
   const title = (
     <span className="flex flex-wrap items-center gap-2">
       {email}
@@ -48,12 +49,17 @@ export function AddressCard({ email, isVerified, locale }: Account): ReactNode {
       {hasMail && (
         <>
           <OwnMailStatus />
-          <Form action={setMailLanguageAction} needs="viewer" className="flex flex-wrap items-end gap-3">
+          <Form
+            action={setMailLanguageAction}
+            stored={{ locale: language }}
+            needs="viewer"
+            className="flex flex-wrap items-end gap-3"
+          >
             <SelectField
               name="locale"
               label={t('language')}
               options={Object.entries(LANGUAGE_NAMES).map(([value, label]) => ({ value, label }))}
-              defaultValue={negotiateLocale(locale).language}
+              defaultValue={language}
             />
             <Submit variant="secondary">{t('save')}</Submit>
           </Form>

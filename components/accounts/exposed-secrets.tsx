@@ -16,7 +16,7 @@ export async function ExposedSecrets({ tenant }: { tenant: Tenant }): Promise<Re
       <ul className="mt-2 grid gap-1">
         {secrets.map(({ kind, id, name, knownTo }) => (
           <li key={id}>
-            <Link href={`/${kind}s/${id}`} className="link">
+            <Link href={`/${kind}s/${id}/${kind === 'source' ? 'connection' : 'signing'}`} className="link">
               {name}
             </Link>{' '}
             {t(kind, { people: format.list(knownTo) })}

@@ -8,6 +8,7 @@ import {
   testChannelAction,
 } from '@/lib/entry/actions/alerts';
 import type { Channel } from '@/lib/alerts/channel';
+import { channelFormValues } from '@/lib/entry/dashboard/channel-form';
 import { Card } from '../ui/card';
 import { SecretField } from '../ui/copy';
 import { TextField } from '../ui/field';
@@ -37,6 +38,7 @@ function ChannelRow({ channel }: { channel: Channel }): ReactNode {
     !name.startsWith(label) && label,
     type === 'webhook' && member && t('addedBy', { email: member.email }),
   ].filter(Boolean);
+  const stored = channelFormValues(channel);
   const Icon = type === 'email' ? Mail : Webhook;
   return (
     <li className="flex flex-wrap items-center gap-3 px-4 py-3 sm:px-5">
@@ -55,10 +57,11 @@ function ChannelRow({ channel }: { channel: Channel }): ReactNode {
           confirm={t('save')}
           description={name}
           action={saveChannelAction}
+          stored={stored}
           id={id}
           needs={needs}
         >
-          <NameField name={name === label ? '' : name} />
+          <NameField name={stored.name ?? ''} />
           <KindsField chosen={kinds} />
           {type === 'webhook' && <SecretField label={t('secret')} id={id} reveal={revealChannelSecretAction} />}
         </FormDialog>

@@ -28,7 +28,12 @@ export function OwnerMailCard({ ownerKinds, isMailConfigured, owners }: AlertSet
           ))}
         </ul>
       )}
-      <Form action={setOwnerMailAction} needs="owner" className="grid justify-items-start gap-4">
+      <Form
+        action={setOwnerMailAction}
+        stored={{ kinds: ownerKinds }}
+        needs="owner"
+        className="grid justify-items-start gap-4"
+      >
         <KindsField chosen={ownerKinds} />
         <Submit variant="secondary">{t('channels.save')}</Submit>
       </Form>
@@ -52,6 +57,7 @@ export function SilenceCard({ sources, allowedSilence }: AlertSettings & { sourc
             key={id}
             action={setAllowedSilenceAction}
             values={{ id }}
+            stored={{ seconds: current ?? null }}
             className="grid max-w-md grid-cols-[minmax(0,1fr)_auto] items-end gap-2"
           >
             <SelectField

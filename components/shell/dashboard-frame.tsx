@@ -7,7 +7,7 @@ import { Navigation } from './navigation';
 import { WorkspaceSwitcher } from './workspace-switcher';
 import { AccessProvider } from '../ui/access';
 import { Dialog } from '../ui/dialog';
-import { Refresh } from '../ui/refresh';
+import { Refresh, RefreshOnFocus } from '../ui/refresh';
 import { badgeFigures } from '@/lib/entry/dashboard/workspace';
 import { currentViewer } from '@/lib/entry/session/current-viewer';
 import { HOME_PATH } from '@/lib/entry/session/return-path';
@@ -49,6 +49,7 @@ export async function DashboardFrame({ children }: { children: ReactNode }): Pro
           <BadgesShown figures={figures}>{children}</BadgesShown>
         </main>
         <Refresh seconds={15} />
+        <RefreshOnFocus />
       </div>
     </AccessProvider>
   );

@@ -2,7 +2,7 @@ import { useTranslations } from 'next-intl';
 import { use, type ReactNode } from 'react';
 import { giveIssuedSecretAction, revealSourceSecretAction } from '@/lib/entry/actions/sources';
 import { choiceOf } from '@/lib/entry/dashboard/provider-choices';
-import { sourceSecretVersion } from '@/lib/entry/dashboard/stored-settings';
+import { sourceSecretVersion } from '@/lib/entry/dashboard/workspace';
 import type { Source } from '@/lib/sources/source';
 import { CopyField, SecretField } from '../ui/copy';
 import { Form, Submit } from '../ui/form';

@@ -1,4 +1,5 @@
 import { Inbox } from 'lucide-react';
+import { useTranslations } from 'next-intl';
 import { getTranslations } from 'next-intl/server';
 import type { ReactNode } from 'react';
 import { currentTenant } from '@/lib/entry/session/current-viewer';
@@ -12,7 +13,8 @@ import { Table } from '../ui/table';
 const SHOWN = 8;
 
 function EventTable({ events }: { events: LoggedEvent[] }): ReactNode {
-  return <Table rows={events} columns={useEventColumns(false)} />;
+  const source = useTranslations('logs.column')('source');
+  return <Table rows={events} columns={useEventColumns(false).filter(({ header }) => header !== source)} />;
 }
 
 export async function RecentEvents({ sourceId }: { sourceId: string }): Promise<ReactNode> {

@@ -1,5 +1,5 @@
 import { getTranslations } from 'next-intl/server';
-import type { ReactNode } from 'react';
+import { cache, type ReactNode } from 'react';
 import { inviteAction, revokeInvitationAction } from '@/lib/entry/actions/teams';
 import { currentTenant } from '@/lib/entry/session/current-viewer';
 import { isMailConfigured } from '@/lib/platform/mail';
@@ -15,13 +15,16 @@ import { ShownOnceForm } from '../ui/shown-once-form';
 import { Table } from '../ui/table';
 import { RoleField, RoleLegend } from './role-field';
 
+const openInvitations = cache(() => currentTenant().then(listInvitations));
+
 export async function InviteCard(): Promise<ReactNode> {
-  const t = await getTranslations();
+  const [t, invitations] = await Promise.all([getTranslations(), openInvitations()]);
   return (
     <Card title={t('teams.invite.title')} description={t('teams.invite.text', { days: INVITATION_DAYS })}>
       <ShownOnceForm
         className="grid gap-4"
         action={inviteAction}
+        validIds={invitations.map(({ id }) => id)}
         needs="owner"
         label={t('teams.invite.link')}
         note={t('teams.invite.once')}
@@ -44,7 +47,7 @@ export async function InviteCard(): Promise<ReactNode> {
 }
 
 export async function OpenInvitations(): Promise<ReactNode> {
-  const [t, invitations] = await Promise.all([getTranslations(), currentTenant().then(listInvitations)]);
+  const [t, invitations] = await Promise.all([getTranslations(), openInvitations()]);
   if (invitations.length === 0) return null;
   return (
     <Card flush title={t('teams.invite.open')}>

@@ -23,27 +23,45 @@ function isServerUp(): Promise<boolean> {
   );
 }
 
-/** Back and Forward show a page as it was left, and a tab may have been out of sight for hours. */
-export function RefreshOnReturn(): null {
+/** Renders the page again, if it is in view, whenever `listen` calls for that. */
+function useRefreshWhen(listen: (refresh: () => void, signal: AbortSignal) => void): void {
   const router = useRouter();
   useEffect(() => {
     const listening = new AbortController();
-    const { signal } = listening;
-    // Returning to a tab fires two of these events.
+    // Returning to a tab fires two events.
     let isChecking = false;
     async function refresh(): Promise<void> {
       if (document.hidden || isChecking) return;
       isChecking = true;
-      if ((await isServerUp()) && !signal.aborted) router.refresh();
+      if ((await isServerUp()) && !listening.signal.aborted) router.refresh();
       isChecking = false;
     }
-    for (const sign of ['popstate', 'focus', 'visibilitychange']) addEventListener(sign, refresh, { signal });
-    addEventListener('pageshow', ({ persisted }) => persisted && refresh(), { signal });
-    // Back to a document that is no longer in memory may take it from the browser's cache.
-    const [load] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
-    if (load?.type === 'back_forward' && load.transferSize === 0) void refresh();
+    listen(refresh, listening.signal);
     return () => listening.abort();
-  }, [router]);
+  }, [router, listen]);
+}
+
+function onBack(refresh: () => void, signal: AbortSignal): void {
+  addEventListener('popstate', refresh, { signal });
+  addEventListener('pageshow', ({ persisted }) => persisted && refresh(), { signal });
+  // A document that is no longer in memory may come from the browser's cache.
+  const [load] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
+  if (load?.type === 'back_forward' && load.transferSize === 0) refresh();
+}
+
+function onFocus(refresh: () => void, signal: AbortSignal): void {
+  for (const sign of ['focus', 'visibilitychange']) addEventListener(sign, refresh, { signal });
+}
+
+/** Back and Forward would show a page as it was left. */
+export function RefreshOnBack(): null {
+  useRefreshWhen(onBack);
+  return null;
+}
+
+/** For a tab that the user returns to. Not for a page that asks them to confirm the list that they have read. */
+export function RefreshOnFocus(): null {
+  useRefreshWhen(onFocus);
   return null;
 }
 

@@ -1,16 +1,36 @@
 'use client';
 
 import { useEffect, useRef, useState, type ReactNode } from 'react';
-import type { Action } from '@/lib/entry/actions/action';
+import type { Action, ActionResult } from '@/lib/entry/actions/action';
 import type { Needs } from './access';
 import { CopyField } from './copy';
 import { Form } from './form';
 
-type ShownOnceProps = Needs & { action: Action; label: string; note: string; className: string; children: ReactNode };
+type ShownOnceProps = Needs & {
+  action: Action;
+  /** The ids of those that still work. A secret is no longer offered once its `secretOf` has left them. */
+  validIds: string[];
+  label: string;
+  note: string;
+  className: string;
+  children: ReactNode;
+};
 
 /** A form whose action answers with a secret that cannot be asked for again. */
-export function ShownOnceForm({ action, needs, label, note, className, children }: ShownOnceProps): ReactNode {
-  const [secret, setSecret] = useState<string>();
+export function ShownOnceForm({
+  action,
+  validIds,
+  needs,
+  label,
+  note,
+  className,
+  children,
+}: ShownOnceProps): ReactNode {
+  const [shown, setShown] = useState<ActionResult & { wasListed?: boolean }>({});
+  const { secret, secretOf = '', wasListed } = shown;
+  // The answer can come before the list that has it.
+  const isListed = validIds.includes(secretOf);
+  if (isListed && !wasListed) setShown({ ...shown, wasListed: true });
   const answer = useRef<HTMLDivElement>(null);
   // The form is made anew, which would drop the focus. The middle of the screen is clear of the toast.
   useEffect(() => {
@@ -20,7 +40,7 @@ export function ShownOnceForm({ action, needs, label, note, className, children 
 
   const submit: Action = async (form) => {
     const result = await action(form);
-    if (result.secret) setSecret(result.secret);
+    if (result.secret) setShown(result);
     return result;
   };
 
@@ -29,7 +49,7 @@ export function ShownOnceForm({ action, needs, label, note, className, children 
       <Form key={secret} action={submit} needs={needs} className={className}>
         {children}
       </Form>
-      {secret && (
+      {secret && (isListed || !wasListed) && (
         <div ref={answer} tabIndex={-1} role="status" className="grid gap-1.5 border-t pt-4 outline-none">
           <CopyField label={label} value={secret} />
           <p className="text-code text-muted">{note}</p>

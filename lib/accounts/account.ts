@@ -1,8 +1,9 @@
 import { z } from 'zod';
-import { LANGUAGES } from '../i18n/locale';
+import { LANGUAGES, negotiateLocale, type Language } from '../i18n/locale';
 import { sendingStateOf, WAITING, type SendingState } from '../outbox/sending-state';
-import { db } from '../platform/db/database';
+import { db, transaction, type Database } from '../platform/db/database';
 import { oneOf, parseInput } from '../platform/input';
+import { lockUser } from '../tenancy/memberships';
 
 export type Account = { email: string; locale: string; isVerified: boolean; hasPassword: boolean; issuers: string[] };
 
@@ -23,6 +24,20 @@ export async function getMailState(userId: string): Promise<SendingState> {
 
 const mailLanguageInput = z.object({ locale: oneOf(LANGUAGES) });
 
-export async function setMailLanguage(userId: string, input: z.input<typeof mailLanguageInput>): Promise<void> {
-  await db().user.update({ where: { id: userId }, data: parseInput(mailLanguageInput, input) });
+export async function getMailLanguage(userId: string, database: Database): Promise<Language> {
+  return negotiateLocale((await database.user.findUniqueOrThrow({ where: { id: userId } })).locale).language;
+}
+
+/** `beforeChange` runs under the user's lock, and can refuse the change. */
+export async function setMailLanguage(
+  userId: string,
+  input: z.input<typeof mailLanguageInput>,
+  beforeChange?: (tx: Database) => Promise<void>,
+): Promise<void> {
+  const data = parseInput(mailLanguageInput, input);
+  await transaction(async (tx) => {
+    await lockUser(userId, tx);
+    await beforeChange?.(tx);
+    await tx.user.update({ where: { id: userId }, data });
+  });
 }

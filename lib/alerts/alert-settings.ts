@@ -33,8 +33,13 @@ export const alertSettingsSchema = z.object({
 });
 export type AlertSettings = z.output<typeof alertSettingsSchema>;
 
-async function ownerKindsOf(workspaceId: string, database: Database): Promise<AlertKind[]> {
+export async function ownerKindsOf(workspaceId: string, database: Database): Promise<AlertKind[]> {
   return ((await database.ownerMail.findUnique({ where: { workspaceId } }))?.kinds ?? [...ALERT_KINDS]) as AlertKind[];
+}
+
+export async function allowedSilenceOf(tenant: Tenant, sourceId: string, database: Database): Promise<number | null> {
+  await findSourceRow(tenant, sourceId, database);
+  return (await database.silenceRule.findUnique({ where: { sourceId } }))?.seconds ?? null;
 }
 
 async function ownersOf(workspaceId: string): Promise<AlertSettings['owners']> {

@@ -25,11 +25,11 @@ const accessOf = ({ isReadOnly, holder }: Row.ApiKey & { holder: Row.Membership 
   isReadOnly || holder?.role === 'viewer' ? 'read' : 'full';
 
 /** The key is returned this once. Only its hash is stored. It ends when the member `userId` leaves. */
-export async function createApiKey(
+export async function issueApiKey(
   tenant: Tenant,
   input: { name: string; access: string },
   userId: string,
-): Promise<string> {
+): Promise<{ id: string; key: string }> {
   const { workspaceId } = tenant;
   const key = `rlv_${newToken()}`;
   const id = newId('key');
@@ -51,7 +51,12 @@ export async function createApiKey(
       },
     });
   });
-  return key;
+  return { id, key };
+}
+
+/** For a caller that needs only the key itself. */
+export async function createApiKey(...request: Parameters<typeof issueApiKey>): Promise<string> {
+  return (await issueApiKey(...request)).key;
 }
 
 const withHolder = { holder: { include: { user: { select: { email: true } } } } };

@@ -53,7 +53,7 @@ export async function invite(
   tenant: Tenant,
   input: z.input<typeof inviteInput>,
   locale?: string,
-): Promise<{ link: string; isMailQueued: boolean }> {
+): Promise<{ id: string; link: string; isMailQueued: boolean }> {
   authorize(tenant, 'invitation.create');
   const { email, role } = parseInput(inviteInput, input);
   const { workspaceId } = tenant;
@@ -79,7 +79,7 @@ export async function invite(
     });
     if (isMailQueued) await mailInvitation(tenant, { id, email, locale }, tx);
   });
-  return { link: linkOf(token), isMailQueued };
+  return { id, link: linkOf(token), isMailQueued };
 }
 
 /** Those that can still be used. Only owners see any. */

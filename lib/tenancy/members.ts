@@ -40,7 +40,7 @@ export async function listMembers(
   );
 }
 
-async function findMember(
+export async function findMember(
   { workspaceId }: Tenant,
   userId: string,
   tx: Database,

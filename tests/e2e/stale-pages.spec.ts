@@ -49,6 +49,12 @@ test('a form saves only what was changed, and shows a conflict without losing wh
   await url.fill('shop.example');
   await button(page, 'Save').click();
   await expect(page.getByText('Enter a full address')).toBeInViewport({ ratio: 1 });
+  await page.goto('/alerts');
+  await (await hydrated(button(page, 'Add channel'))).click();
+  await page.getByLabel('Address').fill('hooks.example/alerts');
+  await page.getByRole('dialog').locator('[type=submit]').click();
+  await expect(page.getByLabel('Address')).toHaveAccessibleDescription(/^Enter a full address/);
+  await expect(page.getByText('Enter a full address')).toBeInViewport({ ratio: 1 });
 });
 
 test('Back, a link and a tab that is returned to show the present state, also after deletions', async ({
@@ -91,4 +97,14 @@ test('Back, a link and a tab that is returned to show the present state, also af
   await expect(page.getByLabel('URL', { exact: true })).toHaveValue(receiver.url);
   await confirm(page, 'Delete endpoint');
   await expect(page.getByText('Endpoint deleted. 2 deliveries are cancelled.')).toBeVisible();
+
+  await expect(page.getByText('No endpoints yet')).toBeVisible();
+  await section(page, 'API keys').click();
+  await page.getByLabel('Name').fill('Reports');
+  await button(page, 'Create key').click();
+  await expect(shown(page, 'Your new key')).toBeVisible();
+  await button(page.getByRole('row', { name: 'Reports' }), 'Revoke').click();
+  await button(page.getByRole('dialog'), 'Revoke').click();
+  await expect(page.getByRole('dialog')).toBeHidden();
+  await expect(page.getByText('Your new key')).toBeHidden();
 });

@@ -1,10 +1,13 @@
 import { afterAll, describe, expect, test } from 'vitest';
+import { ALERT_KINDS } from '@/lib/alerts/alert';
+import { readEndpointSettings, readSourceSettings } from '@/lib/entry/dashboard/stored-settings';
 import { db } from '@/lib/platform/db/database';
 import { listApiKeys } from '@/lib/tenancy/api-keys';
 import { audited } from '@/lib/tenancy/audited';
 import { changeRole, leaveWorkspace, listMembers, removeMember } from '@/lib/tenancy/members';
 import { asUser } from '@/lib/tenancy/memberships';
 import { ROLES } from '@/lib/tenancy/roles';
+import { asOperator } from '@/lib/tenancy/tenant';
 import { runRelevo } from '../support/command';
 import { dashboardClient } from '../support/dashboard';
 import { receiverForTest } from '../support/fixtures';
@@ -351,4 +354,48 @@ describe('the operator', () => {
     for (const { id } of endpoints.slice(1)) expect((await api.get(`/endpoints/${id}`)).pauseReason).toBe('user');
     expect((await smtp.mailTo(owner.email, 2)).subject).toMatch(/active again/);
   });
+});
+
+test('of two people who change one setting at the same moment, one saves and the other gets a conflict', async () => {
+  const colleague = await context.newUser();
+  const { workspaceId, api, act } = await shop('Shop', [[colleague, 'member']]);
+  const { url } = await receiverForTest();
+  const { source, endpoint } = await api.connect(url);
+  const channel = await api.post('/alert-channels', { address: url, kinds: ['events_held'] });
+  await api.post(`/endpoints/${endpoint.id}/set-header`, { name: 'X-Token', value: 'first' });
+  const tenant = asOperator(workspaceId);
+  const { headers } = await readEndpointSettings(tenant, endpoint.id);
+  const { secret } = await readSourceSettings(tenant, source.id);
+  const [held, failed] = [['events_held'], ['deliveries_failed']];
+
+  // The action, its other fields, the field in question with its value in the page, and the two new values.
+  const forms = [
+    ['updateEndpoint', { id: endpoint.id, url }, 'name', null, 'One', 'Other'],
+    ['routeEndpoint', { id: endpoint.id, sourceIds: source.id }, 'orderingKey', null, 'one', 'other'],
+    ['setHeader', { id: endpoint.id, name: 'X-Token' }, 'value', headers.get('X-Token'), 'one-token', 'other-token'],
+    ['updateSource', { id: source.id, name: source.name }, 'idPath', null, 'one', 'other'],
+    ['setSourceSecret', { id: source.id }, 'secret', secret, 'one-secret', 'other-secret'],
+    ['saveChannel', { id: channel.id, kinds: held }, 'name', null, 'One', 'Other'],
+    ['setOwnerMail', {}, 'kinds', ALERT_KINDS, held, failed],
+    ['setAllowedSilence', { id: source.id }, 'seconds', null, '900', '3600'],
+    ['renameWorkspace', {}, 'name', 'Shop', 'One', 'Other'],
+    ['changeRole', { id: colleague.userId }, 'role', 'member', 'viewer', 'owner'],
+  ];
+  for (const [action, fields, field, before, ...values] of forms) {
+    const original = JSON.stringify({ [field]: before });
+    const results = await Promise.all(values.map((value) => act(action, { ...fields, [field]: value, original })));
+    const [winner, loser] = results[0].error ? results.toReversed() : results;
+    expect(winner.error, action).toBeUndefined();
+    expect(loser, action).toEqual({
+      error: expect.stringMatching(/^Someone changed this while you were editing: [A-Z]/),
+      conflicts: { [field]: winner.saved[field] },
+    });
+    expect(JSON.stringify(results), action).not.toMatch(/-token|-secret/);
+  }
+
+  // With two languages, only a page that is out of date by a third could conflict.
+  const setLanguage = (locale, before) => act('setMailLanguage', { locale, original: `{"locale":"${before}"}` });
+  expect((await setLanguage('es', 'en')).saved).toEqual({ locale: 'es' });
+  expect((await setLanguage('en', 'en')).message).toMatch(/^Nothing was changed/);
+  expect((await setLanguage('en', 'fr')).conflicts).toEqual({ locale: 'es' });
 });

@@ -2,7 +2,7 @@
 
 import { getLocale } from 'next-intl/server';
 import { after } from 'next/server';
-import { setMailLanguage } from '../../accounts/account';
+import { getMailLanguage, setMailLanguage } from '../../accounts/account';
 import { changePassword } from '../../accounts/change-password';
 import { currentSession } from '../session/current-session';
 import { currentVisitor } from '../session/current-visitor';
@@ -28,6 +28,7 @@ import { membershipsOf, type User } from '../../tenancy/memberships';
 import { hasRole } from '../../tenancy/roles';
 import { listExposedSecrets } from '../../workspaces/exposed-secrets';
 import { publicAction } from './action';
+import { saveCheckedChanges } from './save-changes';
 
 function mailAfterAnswer(queue: () => Promise<void>): void {
   after(async () => {
@@ -112,9 +113,14 @@ export const verifyAddressAction = publicAction(async ({ text, t }) => {
   return { message: t('addressVerified'), goTo: HOME_PATH };
 });
 
-export const setMailLanguageAction = publicAction(async ({ text, t }) => {
-  await setMailLanguage((await currentSession()).userId, { locale: text('locale') as Language });
-  return { message: t('saved') };
+export const setMailLanguageAction = publicAction(async (submission) => {
+  const { userId } = await currentSession();
+  const wanted = { locale: submission.text('locale') as Language };
+  return saveCheckedChanges(submission, {
+    wanted,
+    read: async (database) => ({ locale: await getMailLanguage(userId, database) }),
+    save: (check) => setMailLanguage(userId, wanted, check),
+  });
 });
 
 export const deleteAccountAction = publicAction(async ({ text, t }) => {

@@ -31,6 +31,8 @@ export type ActionResult = {
   count?: Count;
   summary?: ReactNode;
   secret?: string;
+  /** The id of the new key or invitation that `secret` belongs to. */
+  secretOf?: string;
   curl?: Curl;
   preview?: RoutingPreview;
   suggestions?: RoutingSuggestions;

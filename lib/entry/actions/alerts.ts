@@ -2,24 +2,32 @@
 
 import { getLocale } from 'next-intl/server';
 import type { AlertKind } from '../../alerts/alert';
-import { setAllowedSilence, setOwnerMail } from '../../alerts/alert-settings';
+import { allowedSilenceOf, ownerKindsOf, setAllowedSilence, setOwnerMail } from '../../alerts/alert-settings';
+import { readChannels } from '../../alerts/channel';
 import { createChannel, deleteChannel, revealChannelSecret, testChannel, updateChannel } from '../../alerts/channels';
+import { channelFormValues } from '../dashboard/channel-form';
 import { negotiateLocale } from '../../i18n/locale';
+import { found } from '../../platform/errors';
 import { action } from './action';
+import { saveChanges } from './save-changes';
 
 /** Changes the channel that the form names, or adds one. */
-export const saveChannelAction = action(async (tenant, { id, text, texts, t }) => {
-  const kinds = texts('kinds') as AlertKind[];
-  const name = text('name').trim() || null;
-  if (text('id')) await updateChannel(tenant, id(), { name, kinds });
-  else
-    await createChannel(tenant, {
-      address: text('address'),
-      name,
-      kinds,
-      language: negotiateLocale(await getLocale()).language,
-    });
-  return { message: t('saved') };
+export const saveChannelAction = action(async (tenant, submission) => {
+  const { id, text, texts, t } = submission;
+  const wanted = { name: text('name').trim() || null, kinds: texts('kinds') as AlertKind[] };
+  if (!text('id')) {
+    const { language } = negotiateLocale(await getLocale());
+    await createChannel(tenant, { ...wanted, address: text('address'), language });
+    return { message: t('saved') };
+  }
+  return saveChanges(tenant, submission, {
+    wanted,
+    async read(database) {
+      const [channel] = await readChannels({ id: id(), workspaceId: tenant.workspaceId }, database);
+      return channelFormValues(found(channel, 'other'));
+    },
+    save: (tenant, changes) => updateChannel(tenant, id(), changes),
+  });
 });
 
 export const testChannelAction = action(async (tenant, { id, t }) => {
@@ -34,12 +42,21 @@ export const deleteChannelAction = action(async (tenant, { id, t }) => {
   return { message: t('channelDeleted') };
 });
 
-export const setOwnerMailAction = action(async (tenant, { texts, t }) => {
-  await setOwnerMail(tenant, { ownerKinds: texts('kinds') as AlertKind[] });
-  return { message: t('saved') };
+export const setOwnerMailAction = action(async (tenant, submission) => {
+  const kinds = submission.texts('kinds') as AlertKind[];
+  return saveChanges(tenant, submission, {
+    wanted: { kinds },
+    read: async (database) => ({ kinds: await ownerKindsOf(tenant.workspaceId, database) }),
+    save: (tenant) => setOwnerMail(tenant, { ownerKinds: kinds }),
+  });
 });
 
-export const setAllowedSilenceAction = action(async (tenant, { id, text, t }) => {
-  await setAllowedSilence(tenant, id(), { seconds: text('seconds') ? Number(text('seconds')) : null });
-  return { message: t('saved') };
+export const setAllowedSilenceAction = action(async (tenant, submission) => {
+  const { id, text } = submission;
+  const wanted = { seconds: text('seconds') ? Number(text('seconds')) : null };
+  return saveChanges(tenant, submission, {
+    wanted,
+    read: async (database) => ({ seconds: await allowedSilenceOf(tenant, id(), database) }),
+    save: (tenant) => setAllowedSilence(tenant, id(), wanted),
+  });
 });

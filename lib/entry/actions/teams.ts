@@ -9,11 +9,12 @@ import { deleteWorkspace } from '../../retention/delete-workspace';
 import { acceptInvitation } from '../../tenancy/accept-invitation';
 import { authorize } from '../../tenancy/audited';
 import { invite, revokeInvitation } from '../../tenancy/invite';
-import { changeRole, leaveWorkspace, removeMember } from '../../tenancy/members';
+import { changeRole, findMember, leaveWorkspace, removeMember } from '../../tenancy/members';
 import { dismissRemovalNotice } from '../../tenancy/removal-notices';
 import { getWorkspace, renameWorkspace } from '../../tenancy/workspace';
 import { createWorkspace } from '../../workspaces/create-workspace';
 import { action, publicAction } from './action';
+import { saveChanges } from './save-changes';
 
 const folded = (name: string): string => name.trim().normalize().toLowerCase();
 
@@ -22,9 +23,13 @@ export const createWorkspaceAction = publicAction(async ({ text, t }) => {
   return { message: t('workspaceCreated'), goTo: HOME_PATH };
 });
 
-export const renameWorkspaceAction = action(async (tenant, { text, t }) => {
-  await renameWorkspace(tenant, { name: text('name') });
-  return { message: t('saved') };
+export const renameWorkspaceAction = action(async (tenant, submission) => {
+  const wanted = { name: submission.text('name').trim() };
+  return saveChanges(tenant, submission, {
+    wanted,
+    read: (database) => getWorkspace(tenant, database),
+    save: (tenant) => renameWorkspace(tenant, wanted),
+  });
 });
 
 export const deleteWorkspaceAction = action(async (tenant, { text, t }) => {
@@ -40,9 +45,15 @@ export const leaveWorkspaceAction = action(async (tenant, { t }) => {
   return { message: t('workspaceLeft'), goTo: '/workspaces' };
 });
 
-export const changeRoleAction = action(async (tenant, { id, text, t }) => {
-  await changeRole(tenant, id(), { role: text('role') });
-  return { message: t('roleChanged') };
+export const changeRoleAction = action(async (tenant, submission) => {
+  const { id, text, t } = submission;
+  const wanted = { role: text('role') };
+  return saveChanges(tenant, submission, {
+    wanted,
+    read: (database) => findMember(tenant, id(), database),
+    save: (tenant) => changeRole(tenant, id(), wanted),
+    message: () => t('roleChanged'),
+  });
 });
 
 export const removeMemberAction = action(async (tenant, { id, t }) => {
@@ -58,9 +69,9 @@ export const dismissRemovalNoticeAction = publicAction(async ({ id, t }) => {
 
 export const inviteAction = action(async (tenant, { text, t }) => {
   const input = { email: text('email').trim() || undefined, role: text('role') };
-  const { link, isMailQueued } = await invite(tenant, input, await getLocale());
+  const { id, link, isMailQueued } = await invite(tenant, input, await getLocale());
   requestJobs();
-  return { message: t(isMailQueued ? 'invitationQueued' : 'invitationMade'), secret: link };
+  return { message: t(isMailQueued ? 'invitationQueued' : 'invitationMade'), secret: link, secretOf: id };
 });
 
 export const revokeInvitationAction = action(async (tenant, { id, t }) => {

@@ -1,5 +1,3 @@
-import { cache } from 'react';
-import { currentTenant } from '../session/current-viewer';
 import { openHeaders } from '../../endpoints/custom-headers';
 import { findEndpointRow, toEndpoint, type Endpoint } from '../../endpoints/endpoint';
 import { ifReadable } from '../../platform/crypto/encryption';
@@ -42,7 +40,3 @@ export async function readSourceSettings(
   const row = await findSourceRow(tenant, id, database);
   return { ...sourceFormValues(toSource(tenant, row)), secret: versionOf(row.secret, id) };
 }
-
-export const sourceSecretVersion = cache(
-  async (id: string) => (await readSourceSettings(await currentTenant(), id)).secret,
-);

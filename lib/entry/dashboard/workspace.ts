@@ -10,6 +10,7 @@ import { listSources } from '../../sources/read-sources';
 import { findConcerns } from '../../stats/find-concerns';
 import { firstRunProgress } from '../../stats/first-run';
 import type { Tenant } from '../../tenancy/tenant';
+import { readSourceSettings } from './stored-settings';
 
 // What several parts of one page want to know about the viewer's workspace. Each is read once for the request.
 
@@ -37,6 +38,9 @@ export const retryingByEndpoint = cache(async () => (await currentTotals()).deli
 export const rejectionCounts = cache(async () => (await currentTotals()).rejections());
 export const latestGaps = cache(async (sourceId?: string) => listGaps(await currentTenant(), { sourceId, limit: 250 }));
 export const latestOfSource = cache(async (id: string) => inspectSource(await currentTenant(), id));
+export const sourceSecretVersion = cache(
+  async (id: string) => (await readSourceSettings(await currentTenant(), id)).secret,
+);
 export const gapCount = cache(async () => countGaps(await currentTenant()));
 export const replaysUnderWay = cache(async () => runningReplays(await currentTenant()));
 export const waitingCounts = cache(async () => (await currentTotals()).events());
@@ -50,10 +54,11 @@ export function total(counts: { count: number }[] | Record<string, number>): num
   return numbers.reduce((sum, count) => sum + count, 0);
 }
 
-/** Changes whenever a number in the sidebar does. */
+/** Changes whenever a badge in the sidebar does. */
 export async function badgeFigures(): Promise<string> {
   const counts = [failedByEndpoint().then(total), waitingCount('held'), rejectionCounts().then(total)];
-  return (await Promise.all(counts)).join();
+  const kinds = currentConcerns().then((concerns) => [...new Set(concerns.map(({ kind }) => kind))].sort());
+  return (await Promise.all([...counts, kinds])).join();
 }
 
 export async function pausedEndpointIds(): Promise<string[]> {

@@ -81,6 +81,7 @@ export default async function KeysPage(): Promise<ReactNode> {
           <ShownOnceForm
             className="grid items-start gap-4 sm:grid-cols-[1fr_1fr_auto]"
             action={createApiKeyAction}
+            validIds={keys.map(({ id }) => id)}
             label={t('yours')}
             note={t('shownOnce')}
           >

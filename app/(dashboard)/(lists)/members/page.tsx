@@ -59,6 +59,7 @@ export default async function MembersPage(): Promise<ReactNode> {
                     label={t('teams.members.changeRole')}
                     description={t('teams.members.changeRoleText', { email })}
                     action={changeRoleAction}
+                    stored={{ role }}
                     id={id}
                   >
                     <RoleField role={role} />

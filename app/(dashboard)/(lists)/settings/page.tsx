@@ -22,7 +22,7 @@ export default async function SettingsPage(): Promise<ReactNode> {
   return (
     <Page section="settings" description={t('teams.settings.description')}>
       <Card title={t('teams.settings.workspace')}>
-        <Form action={renameWorkspaceAction} needs="owner" className="grid gap-4">
+        <Form action={renameWorkspaceAction} stored={{ name }} needs="owner" className="grid gap-4">
           <div className="grid gap-4 sm:grid-cols-2">
             <TextField name="name" label={t('fields.label.name')} defaultValue={name} />
             <CopyField label={t('teams.settings.id')} value={id} />
