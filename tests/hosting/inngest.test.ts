@@ -3,7 +3,7 @@ import { randomBytes, randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { sendMany } from '../conformance/shared';
-import { launch, projectDir } from '../support/command';
+import { launchNext } from '../support/command';
 import { forThisTest } from '../support/fixtures';
 import { startGate } from '../support/gate';
 import { inngestBinary, NO_INNGEST, startInngest } from '../support/inngest-server';
@@ -16,12 +16,6 @@ import { expectDelivered, failingFirst, keepSending } from '../support/traffic';
 
 const SWEEP_TOKEN = randomUUID();
 const NO_INNGEST_SETTINGS = { INNGEST_DEV: '', INNGEST_BASE_URL: '', INNGEST_EVENT_KEY: '', INNGEST_SIGNING_KEY: '' };
-
-const nextStart = (env) =>
-  launch(process.execPath, ['node_modules/next/dist/bin/next', 'start', '--hostname', '127.0.0.1'], {
-    env: { NEXT_TELEMETRY_DISABLED: '1', ...env },
-    cwd: projectDir,
-  });
 
 /** Relevo, reaching Inngest through a gate. */
 async function relevoOn(inngest, { env, gateState = 'open', ...options } = {}) {
@@ -106,7 +100,7 @@ describe.each([
 
   withInngest('plain `next start` relays 10 MiB whole, retries, and sweeps when a cron calls', async (inngest) => {
     const env = { RELEVO_SWEEP_TOKEN: SWEEP_TOKEN, RELEVO_RETRY_SCHEDULE: '100ms' };
-    const { relevo, gate } = await relevoOn(inngest, { env, launchServer: nextStart });
+    const { relevo, gate } = await relevoOn(inngest, { env, launchServer: launchNext });
     await expect.poll(() => relevo.process.stdout).toContain('Functions are registered');
     const shop = await openShop(relevo, failingFirst());
     const body = randomBytes(10 * 2 ** 20);

@@ -34,6 +34,14 @@ export function launchRelevo(args, options) {
   return launch(process.execPath, [...nodeOptions, `${projectDir}bin/relevo.js`, ...args], options);
 }
 
+/** Plain `next start`, as on a host that knows nothing of Relevo. */
+export function launchNext(env) {
+  return launch(process.execPath, ['node_modules/next/dist/bin/next', 'start', '--hostname', '127.0.0.1'], {
+    env: { NEXT_TELEMETRY_DISABLED: '1', ...env },
+    cwd: projectDir,
+  });
+}
+
 /** Runs a `relevo` command to its end. */
 export function runRelevo(args, options) {
   return launchRelevo(args, options).exited;
