@@ -11,6 +11,7 @@ import events from './events.json';
 import fields from './fields.json';
 import home from './home.json';
 import logs from './logs.json';
+import map from './map.json';
 import overview from './overview.json';
 import providers from './providers.json';
 import rejections from './rejections.json';
@@ -35,6 +36,7 @@ export default {
   fields,
   home,
   logs,
+  map,
   overview,
   providers,
   rejections,

@@ -25,6 +25,7 @@ import { insertReplay, startReplay } from '@/lib/replays/start-replay';
 import { createSource } from '@/lib/sources/create-source';
 import { readAttention } from '@/lib/stats/attention';
 import { firstRunProgress } from '@/lib/stats/first-run';
+import { readMap } from '@/lib/stats/map';
 import { mergeOldMinutes } from '@/lib/stats/merge-old-minutes';
 import { readTraffic } from '@/lib/stats/traffic';
 import { seedHistory, writeHistory } from '../../bench/support/history';
@@ -138,6 +139,14 @@ test.each([
   );
   expectOnlyIndexes(plans.flat(), index);
   expect(Math.max(...plans.map(rowsRead))).toBeLessThan(6000);
+});
+
+test('the map reads a sample of the day’s events, and says that it did', async () => {
+  let links;
+  const scans = (await plansOf(async () => ({ links } = await readMap(context.tenant)))).flat();
+  expectOnlyIndexes(scans, 'events_routing_source_id_id_idx');
+  expect(rowsRead(scans)).toBeLessThan(4000);
+  expect(links).toMatchObject([{ isEstimate: true, concerns: ['deliveries_failed'] }]);
 });
 
 test('the charts read only totals', async () => {

@@ -9,6 +9,7 @@ import { runningReplays } from '../../replays/read-replays';
 import { listSources } from '../../sources/read-sources';
 import { findConcerns } from '../../stats/find-concerns';
 import { firstRunProgress } from '../../stats/first-run';
+import { readWiring } from '../../stats/map';
 import type { Tenant } from '../../tenancy/tenant';
 import { readSourceSettings } from './stored-settings';
 
@@ -32,6 +33,7 @@ export const allSources = cache(() => oldestFirst(listSources));
 export const allEndpoints = cache(() => oldestFirst(listEndpoints));
 export const currentConcerns = cache(async () => findConcerns(await currentTenant()));
 export const currentTotals = cache(async () => totalsOf(await currentTenant()));
+export const currentWiring = cache(async () => readWiring(await currentTenant(), await currentConcerns()));
 export const firstRun = cache(async () => firstRunProgress(await currentTenant()));
 export const failedByEndpoint = cache(async () => (await currentTotals()).deliveries('failed'));
 export const retryingByEndpoint = cache(async () => (await currentTotals()).deliveries('retrying'));

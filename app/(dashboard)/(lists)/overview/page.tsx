@@ -1,6 +1,7 @@
 import { getTranslations } from 'next-intl/server';
 import type { ReactNode } from 'react';
 import { RecentDeliveries } from '@/components/deliveries/recent-deliveries';
+import { MapCard } from '@/components/map/map-card';
 import { Attention } from '@/components/overview/attention';
 import { Checklist } from '@/components/overview/checklist';
 import { TrafficCharts } from '@/components/overview/traffic-charts';
@@ -20,6 +21,7 @@ export default async function OverviewPage(props: QueryProps): Promise<ReactNode
     <Page section="overview" description={t('description')}>
       <Attention />
       <Checklist />
+      <MapCard />
       {endpoints.length > 0 && (
         <>
           <TrafficCharts path="/overview" period={period} />

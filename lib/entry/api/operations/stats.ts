@@ -1,4 +1,5 @@
 import { attentionSchema, readAttention } from '../../../stats/attention';
+import { mapSchema, readMap } from '../../../stats/map';
 import { readTraffic, trafficInput, trafficSchema } from '../../../stats/traffic';
 import { operation, type Operation } from '../operation';
 
@@ -19,5 +20,13 @@ export const statsOperations: Operation[] = [
     path: '/stats/attention',
     output: attentionSchema,
     run: ({ tenant }) => readAttention(tenant),
+  }),
+  operation({
+    name: 'readMap',
+    summary: 'Read which sources feed which endpoints, with the rate and health of each link',
+    method: 'GET',
+    path: '/stats/map',
+    output: mapSchema,
+    run: ({ tenant }) => readMap(tenant),
   }),
 ];
