@@ -173,7 +173,11 @@ async function run(relevo, receiver) {
   ];
   const audit = (path) =>
     ['', 'action=key.revoke', 'actorId=operator', `targetId=${endpoint.id}`].map((filter) => `${path}?${filter}`);
-  const details = [`/events/${oldest.id}`, `/endpoints/${endpoint.id}`, `/sources/${source.id}`];
+  const details = [
+    `/events/${oldest.id}`,
+    ...['', '/settings', '/routing'].map((tab) => `/endpoints/${endpoint.id}${tab}`),
+    ...['', '/connection'].map((tab) => `/sources/${source.id}${tab}`),
+  ];
   const session = { cookie: await weighPages(relevo.url, api.email, [...pages, ...details]) };
   const [apiUrl, key] = [`${relevo.url}/api/v1`, { authorization: `Bearer ${api.apiKey}` }];
 

@@ -1,5 +1,5 @@
 import { PASSWORD } from '../support/relevo';
-import { button, confirm, expect, hydrated, section, shown, test } from './fixtures';
+import { button, confirm, expect, hydrated, openTab, section, shown, test } from './fixtures';
 
 test('an owner invites a viewer by link, who is offered no change, and then removes them', async ({
   page,
@@ -22,7 +22,10 @@ test('an owner invites a viewer by link, who is offered no change, and then remo
   await expect(guest.getByRole('link', { name: source.name })).toBeVisible();
   await expect(guest.getByRole('link', { name: 'Add source' })).toBeHidden();
   await guest.getByRole('link', { name: source.name }).click();
+  await openTab(guest, 'Connection');
   await expect(shown(guest, 'Relay URL')).toHaveText('Hidden from viewers');
+  await expect(guest.getByRole('main').getByRole('button')).toHaveCount(0);
+  await openTab(guest, 'Settings');
   await expect(guest.getByLabel('Name')).toBeDisabled();
   await expect(guest.getByRole('main').getByRole('button')).toHaveCount(0);
 
