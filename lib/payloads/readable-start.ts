@@ -22,13 +22,19 @@ function decompressedStart({ headers, body }: Message): { bytes: Buffer; isCut: 
   return { bytes: body, isCut: false };
 }
 
+/** UTF-8 under another label would turn into other letters, among which no secret could be found. */
+function isMislabelled(body: Buffer, charset: string): boolean {
+  if (charset.startsWith('utf-16')) return body[0]! < 0xfe && !body.includes(0);
+  // As a stream, so that a character cut in half is left out.
+  const asUtf8 = new TextDecoder().decode(body, { stream: true });
+  return /\P{ASCII}/u.test(asUtf8) && !asUtf8.includes('\uFFFD');
+}
+
 function inUtf8({ headers, body }: Message): Buffer {
   const { format, charset: label } = contentTypeOf(headers);
   try {
     const charset = charsetOf(body, label ?? (format === 'xml' ? xmlCharsetOf(body) : undefined));
-    // ASCII that only claims to be UTF-16 would turn into other letters, among which no secret could be found.
-    const isMislabelled = charset.startsWith('utf-16') && body[0]! < 0xfe && !body.includes(0);
-    return charset === 'utf-8' || isMislabelled ? body : Buffer.from(decodeText(body, charset));
+    return charset === 'utf-8' || isMislabelled(body, charset) ? body : Buffer.from(decodeText(body, charset));
   } catch {
     return body;
   }

@@ -179,6 +179,11 @@ describe('the readable start of a body', () => {
     expect([shown.text.slice(0, 3000), shown.isCut]).toEqual([text.slice(0, 3000), true]);
   });
 
+  test.each(['latin1', 'utf8'])('that is said to be ISO-8859-1 is read from %s', (encoding) => {
+    const headers = { 'content-type': 'text/plain; charset=ISO-8859-1' };
+    for (const word of ['café', 'contraseña']) expect(start(Buffer.from(word, encoding), headers).text).toBe(word);
+  });
+
   test('is had from a body that is far too large when decompressed', () => {
     const shown = start(gzipSync('a'.repeat(4_000_000)), { 'content-encoding': 'gzip' });
     expect(shown).toEqual({ text: 'a'.repeat(4096), isCut: true });
