@@ -21,13 +21,17 @@ export async function LastOutcome({ running }: { running: Replay[] }): Promise<R
   if (!replay || replay.id === jar.get(COOKIE)?.value) return null;
   const { id, action, status, results } = replay;
   return (
-    <Notice
-      tone={results?.failed ? 'warning' : 'neutral'}
-      title={t('outcome', { action: t(`action.${action}`), status })}
-      actions={<CloseOutcome cookie={`${COOKIE}=${id}; path=/; max-age=${JUST_ENDED_MS / 1000}; samesite=lax`} />}
-    >
-      <ReplayResults replay={replay} />
-      <RefreshWhileRunning replays={[replay]} />
-    </Notice>
+    <div className="relative *:first:pr-12">
+      <Notice
+        tone={results?.failed ? 'warning' : 'neutral'}
+        title={t('outcome', { action: t(`action.${action}`), status })}
+      >
+        <ReplayResults replay={replay} />
+        <RefreshWhileRunning replays={[replay]} />
+      </Notice>
+      <div className="absolute top-2 right-2">
+        <CloseOutcome cookie={`${COOKIE}=${id}; path=/; max-age=${JUST_ENDED_MS / 1000}; samesite=lax`} />
+      </div>
+    </div>
   );
 }

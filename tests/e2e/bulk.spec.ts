@@ -5,7 +5,11 @@ import { button, confirm, expect, hydrated, test } from './fixtures';
 const rows = (page) => page.locator('tbody tr');
 const tick = async (page, name) => (await hydrated(page.getByRole('checkbox', { name }).first())).check();
 
-test('a retry in bulk tells what failed again, and each count leads to its rows', async ({ page, api, receiver }) => {
+test('a retry in bulk tells what failed again, and the logs name its endpoint even once that is deleted', async ({
+  page,
+  api,
+  receiver,
+}) => {
   receiver.answer = 500;
   const { source, endpoint } = await api.connect(receiver.url);
   await api.call('PATCH', `/endpoints/${endpoint.id}`, { name: 'Warehouse' });
@@ -21,8 +25,14 @@ test('a retry in bulk tells what failed again, and each count leads to its rows'
   await expect(outcome.getByRole('link')).toHaveText(['1 succeeded', '2 failed again']);
   await outcome.getByRole('link', { name: '1 succeeded' }).click();
   await expect(rows(page)).toHaveText([/order-b/]);
-  await button(outcome, 'Hide this result').click();
+  await button(page, 'Hide this result').click();
   await expect(outcome).toBeHidden();
+
+  await api.call('PATCH', `/endpoints/${endpoint.id}`, { eventTypes: ['refund.*'] });
+  const skipped = await sendWebhook(source);
+  await api.call('DELETE', `/endpoints/${endpoint.id}`);
+  await page.goto(`/events/${skipped.id}`);
+  await expect(page.getByRole('main')).toContainText(/Skipped.*Warehouse \(deleted\).*order\.created/);
 });
 
 test('releasing, exporting and dismissing keep to the ticked rows', async ({ page, api, receiver }) => {

@@ -2,6 +2,7 @@ import { expect, test, vi } from 'vitest';
 import { findDueLanes } from '@/lib/queue/find-due-lanes';
 import { getEvent } from '@/lib/events/get-event';
 import { signedEvent } from '@/lib/exports/signed-event';
+import { db } from '@/lib/platform/db/database';
 import { MINUTE } from '@/lib/platform/duration';
 import { cancelReplay } from '@/lib/replays/cancel-replay';
 import { listDeliveries } from '@/lib/logs/list-deliveries';
@@ -9,6 +10,7 @@ import { listEvents } from '@/lib/logs/list-events';
 import { deliveryId } from '@/lib/queue/delivery-id';
 import { recordAttempts } from '@/lib/queue/record-attempts';
 import { getReplay } from '@/lib/replays/read-replays';
+import { insertReplay } from '@/lib/replays/start-replay';
 import { deleteEvent } from '@/lib/retention/delete-event';
 import { useLibraryOnFakeClock } from '../support/in-process';
 import { shopByHand } from '../support/queue';
@@ -210,4 +212,14 @@ test('a released event has succeeded only if it has at every endpoint', async ()
   for (const filter of [{ status: 'skipped' }, { status: 'unrouted', isFilteredOut: true }])
     expect((await listEvents(tenant, filter)).data).toMatchObject([{ id: other, status: 'skipped' }]);
   expect((await listEvents(tenant, { status: 'unrouted' })).data).toEqual([]);
+});
+
+test('the results of a long replay are counted in steps, each event once', async () => {
+  const { tenant } = await shopByHand();
+  const { id } = await insertReplay(tenant, { action: 'release', filter: {} }, { total: 7000, isExact: true }, db());
+  await db().$executeRaw`
+    INSERT INTO replay_rows SELECT ${id}, 'evt_' || event, 'ep_' || endpoint,
+      CASE WHEN endpoint = 3 AND event % 7 = 0 THEN 'failed' ELSE 'succeeded' END
+    FROM generate_series(1, 7000) event, generate_series(1, 3) endpoint`;
+  expect((await getReplay(tenant, id)).results).toEqual({ succeeded: 6000, failed: 1000, skipped: 0, waiting: 0 });
 });
