@@ -8,7 +8,7 @@ import { useAmount } from '../ui/format';
 type Value = string | number;
 
 /** Details that hold what users typed, which is never translated. */
-const TEXTS = ['name', 'reason', 'keys', 'channels', 'member'];
+const TEXTS = /^(name|reason|keys|channels|member|host|eventTypes|orderingKey|\w+Path)$/;
 
 function useValueText(): (name: string, value: Value) => string {
   const t = useTranslations();
@@ -32,20 +32,22 @@ function useValueText(): (name: string, value: Value) => string {
     }
     if (name === 'kinds') return kindsText(value.split(','));
     const word = (name === 'role' ? `teams.role.${value}.name` : `audit.value.${value}`) as 'audit.value.default';
-    return !TEXTS.includes(name) && /^\w+$/.test(value) && t.has(word) ? t(word) : value;
+    return !TEXTS.test(name) && /^\w+$/.test(value) && t.has(word) ? t(word) : value;
   };
 }
 
 /** A changed value is shown with what it was. */
-export function AuditDetails({ entry }: { entry: AuditEntry }): ReactNode {
-  const t = useTranslations('audit.detail');
+export function AuditDetails({ details }: Pick<AuditEntry, 'details'>): ReactNode {
+  const t = useTranslations();
+  const labelOf = (name: string): string => {
+    const key = ([`audit.detail.${name}`, `fields.label.${name}`] as 'fields.label.name'[]).find((key) => t.has(key));
+    return key ? t(key) : name;
+  };
   const textOf = useValueText();
-  const details: Record<string, Value> = { ...entry.details };
-  if (`name${BEFORE}` in details) details.name = entry.targetName ?? '';
   const parts = Object.entries(details).flatMap(([name, value]) => {
     if (name.endsWith(BEFORE)) return [];
     const values = [details[name + BEFORE] ?? [], value].flat();
-    return `${t.has(name as 'role') ? t(name as 'role') : name}: ${values.map((one) => textOf(name, one)).join(' → ')}`;
+    return `${labelOf(name)}: ${values.map((one) => textOf(name, one)).join(' → ')}`;
   });
   return parts.length > 0 && <span className="block text-xs wrap-anywhere text-muted">{parts.join(' · ')}</span>;
 }

@@ -54,10 +54,10 @@ export function AuditTable({ entries }: { entries: AuditEntry[] }): ReactNode {
       columns={[
         {
           header: t('column.action'),
-          cell: (entry) => (
+          cell: ({ action, details }) => (
             <>
-              <span className="font-medium">{t(`action.${entry.action}`)}</span>
-              <AuditDetails entry={entry} />
+              <span className="font-medium">{t(`action.${action}`)}</span>
+              <AuditDetails details={details} />
             </>
           ),
         },

@@ -2,6 +2,7 @@ import { newMessage } from '../outbox/outbox-table';
 import type { Database, Row } from '../platform/db/database';
 import { newId } from '../platform/ids';
 import { isMailConfigured } from '../platform/mail';
+import { distinctEndpointName } from './endpoint-name';
 import { queueOf, type Recipient } from './recipients';
 
 export type NewAlert = Pick<Row.Alert, 'workspaceId' | 'kind' | 'subjectId' | 'subjectName' | 'count'> & {
@@ -30,10 +31,14 @@ export async function raiseAlert(
 ): Promise<void> {
   const now = new Date();
   const id = newId('alr');
-  const data = { createdAt: now, ...alert, id, lastSeenAt: now, resolvedAt: isOver ? now : null };
+  const { workspaceId, subjectId } = alert;
+  const subjectName = subjectId.startsWith('ep_')
+    ? await distinctEndpointName(workspaceId, subjectId, alert.subjectName, tx)
+    : alert.subjectName;
+  const data = { createdAt: now, ...alert, id, subjectName, lastSeenAt: now, resolvedAt: isOver ? now : null };
   if ((await tx.alert.createMany({ data, skipDuplicates: true })).count === 0) return;
   for (const recipient of to ?? (await recipientsOf(alert, tx))) {
-    const message = await newMessage('alert_messages', queueOf(alert.workspaceId, recipient), tx);
+    const message = await newMessage('alert_messages', queueOf(workspaceId, recipient), tx);
     await tx.alertMessage.createMany({ data: { ...recipient, ...message, alertId: id } });
   }
 }

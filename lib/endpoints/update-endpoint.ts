@@ -6,6 +6,7 @@ import { endOverlapInput, overlapInput, rotatedSecrets, withOverlapEnded } from 
 import { newStandardSecret } from '../providers/standard-signature';
 import { audited, authorize } from '../tenancy/audited';
 import type { AuditedAction } from '../tenancy/audited-actions';
+import { changes } from '../tenancy/changes';
 import { lockWorkspace } from '../tenancy/memberships';
 import type { Tenant } from '../tenancy/tenant';
 import { withCredentials } from './credentials';
@@ -24,16 +25,25 @@ import { refuseNewSignedHeaders } from './signed-headers';
 export const updateEndpointInput = z.strictObject(endpointFields).partial();
 export const rotateEndpointSecretInput = z.strictObject(overlapInput);
 
+/** The plain settings that every role may read. */
+function auditedSettings(row: EndpointRow): Record<string, string | number | string[] | null> {
+  const { name, url, eventTypes, orderingKey, rateLimit, concurrencyLimit } = row;
+  return { name, host: new URL(url).host, eventTypes, orderingKey, rateLimit, concurrencyLimit };
+}
+
 export function changeEndpoint(
   tenant: Tenant,
   action: AuditedAction,
   id: string,
   changesTo: (row: EndpointRow, tx: Database) => Prisma.EndpointUpdateInput | Promise<Prisma.EndpointUpdateInput>,
 ): Promise<Endpoint> {
-  return audited(tenant, action, id, async (tx) => {
+  return audited(tenant, action, id, async (tx, note) => {
     await lockWorkspace(tenant, tx);
-    const data = await changesTo(await findEndpointRow(tenant, id, tx), tx);
-    return toEndpoint(tenant, await tx.endpoint.update({ where: { id }, data, include: withRelations }));
+    const before = await findEndpointRow(tenant, id, tx);
+    const data = await changesTo(before, tx);
+    const after = await tx.endpoint.update({ where: { id }, data, include: withRelations });
+    note(changes(auditedSettings(before), auditedSettings(after)));
+    return toEndpoint(tenant, after);
   });
 }
 

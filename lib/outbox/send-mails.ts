@@ -27,7 +27,7 @@ async function renewTokens(recipient: string): Promise<void> {
 
 async function deliver({ id, recipient, content }: Row.Mail): Promise<void> {
   await renewTokens(recipient);
-  await sendMail({ to: recipient, ...(JSON.parse(decrypt(content, id)) as Omit<Mail, 'to'>) });
+  await sendMail(JSON.parse(decrypt(content, id)) as Mail);
 }
 
 async function send(id: string): Promise<Sending | undefined> {

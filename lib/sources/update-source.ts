@@ -8,6 +8,7 @@ import { endOverlapInput, overlapInput, withOverlapEnded, rotatedSecrets } from 
 import { providerOf } from '../providers/providers';
 import { audited, authorize, type AuditDetails } from '../tenancy/audited';
 import type { AuditedAction } from '../tenancy/audited-actions';
+import { changes } from '../tenancy/changes';
 import { lockWorkspace } from '../tenancy/memberships';
 import type { Tenant } from '../tenancy/tenant';
 import { checkProviderFields } from './provider-fields';
@@ -38,6 +39,8 @@ export async function updateSource(
   const { secret, ...fields } = parseInput(updateSourceInput, input);
   return change(tenant, 'source.update', id, (row, note) => {
     if (secret) note({ secret: secret === ifReadable(() => decrypt(row.secret, id)) ? 'unchanged' : 'replaced' });
+    const { name, toleranceSeconds, idPath, typePath, timePath } = fields;
+    note(changes(row, { name, toleranceSeconds, idPath, typePath, timePath }));
     return {
       ...fields,
       hmac: checkProviderFields(row, { ...fields, secret }),

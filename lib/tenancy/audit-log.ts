@@ -5,6 +5,7 @@ import { idSchema, lineOfText, parseInput } from '../platform/input';
 import { newestFirst, pageInput, toPage, type Page } from '../platform/paging';
 import { timeRangeFields } from '../platform/db/sql';
 import { AUDITED_ACTIONS, type AuditedAction } from './audited-actions';
+import { BEFORE } from './changes';
 import type { Tenant } from './tenant';
 
 export const ACTION_NAMES = Object.keys(AUDITED_ACTIONS) as AuditedAction[];
@@ -17,7 +18,9 @@ export const auditEntrySchema = z.object({
   actorName: z.string().nullable().describe("The user's address or the key's name, at the time."),
   targetId: z.string(),
   targetName: z.string().nullable(),
-  details: z.record(z.string(), z.union([z.string(), z.number()])),
+  details: z
+    .record(z.string(), z.union([z.string(), z.number()]))
+    .describe('A changed value comes with what it was, as role with roleBefore.'),
   createdAt: z.date(),
 });
 export type AuditEntry = z.output<typeof auditEntrySchema>;
@@ -57,9 +60,11 @@ export async function listAuditEntries(
   );
   const names = await namesOfTargets(workspaceId, rows);
   const entries = rows.map((row) => {
-    const { name = names.get(row.targetId), ...details } = row.details as AuditEntry['details'];
+    const stored = row.details as AuditEntry['details'];
+    const { name, ...others } = stored;
+    const details = `name${BEFORE}` in stored ? stored : others;
     const { id, action, actorType, actorId, actorName, targetId, createdAt } = row;
-    const targetName = name?.toString() ?? null;
+    const targetName = (name?.toString() || names.get(targetId)) ?? null;
     return { id, action, actorType, actorId, actorName, targetId, targetName, details, createdAt } as AuditEntry;
   });
   return toPage(entries, page.limit);

@@ -13,6 +13,9 @@ test('a read-only key is shown once, changes nothing, shows its use and can be r
   const reader = apiClient(relevo.url, key);
   const row = page.getByRole('row', { name: /Reports/ });
   await expect(row).toContainText('Never used');
+  await expect(row).toContainText(api.email);
+  await page.keyboard.press('Tab');
+  await expect(button(page, 'Copy: Your new key')).toBeFocused();
 
   expect((await reader.get('/sources')).data).toMatchObject([{ url: null }]);
   expect((await reader.call('POST', '/sources', { name: 'No' })).status).toBe(403);
@@ -45,4 +48,41 @@ test('an alert channel is added and tested', async ({ page, api, receiver }) => 
   await silence.getByLabel('OmniBuy').selectOption('3600');
   await button(silence, 'Save').click();
   await expect.poll(async () => Object.values((await api.get('/alerts/settings')).allowedSilence)).toEqual([3600]);
+});
+
+test('a channel that is down shows why and keeps its alerts in order, and older alerts are a page away', async ({
+  page,
+  api,
+  receiver,
+}) => {
+  receiver.answer = (_, response) => void response.writeHead(503, { 'retry-after': '600' }).end();
+  const { id } = await api.post('/alert-channels', { address: receiver.url, name: '#orders' });
+  for (let count = 0; count < 11; count++) await api.post(`/alert-channels/${id}/test`);
+  await expect
+    .poll(async () => Date.parse((await api.all('/alert-channels'))[0].nextAttemptAt))
+    .toBeGreaterThan(Date.now() + 60_000);
+  await section(page, 'Alerts').click();
+  const channels = page.getByRole('region', { name: 'Channels' });
+  await expect(channels).toContainText(/#orders.*The last message failed.*503.*11 messages are kept/);
+  await page.getByRole('link', { name: 'Older' }).click();
+  await expect(page.getByText('Not sent yet to 1 recipient')).toHaveCount(1);
+
+  await (await hydrated(button(page, 'Add channel'))).click();
+  const address = page.getByLabel('URL or e-mail address');
+  for (const [text, cause] of [
+    ['hooks.example.com/x', /https:\/\//],
+    [receiver.url, /already has the channel #orders/],
+  ]) {
+    await address.fill(text);
+    await address.press('Enter');
+    await expect(address).toHaveAccessibleDescription(cause);
+  }
+  await page.keyboard.press('Escape');
+
+  const taken = [];
+  receiver.answer = ({ headers }) => (taken.push(headers['webhook-id']), 200);
+  await button(page, 'Send test alert').click();
+  await expect.poll(() => taken.length).toBe(12);
+  expect(taken).toEqual((await api.all('/alerts')).map(({ id }) => id).reverse());
+  await expect(channels).toContainText('Last sent');
 });

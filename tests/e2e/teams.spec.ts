@@ -35,6 +35,7 @@ test('an owner invites a viewer by link, who is offered no change, and then remo
   await confirm(page, 'Remove');
   await guest.goto(new URL('/events', link).href);
   await expect(guest.getByText('You are not in any workspace.')).toBeVisible();
+  await expect(guest.getByRole('group', { name: /^You were removed from/ })).toContainText(api.email);
   await guest.getByRole('link', { name: 'Account' }).click();
   await expect(button(guest, 'Change password')).toBeVisible();
   await guest.close();

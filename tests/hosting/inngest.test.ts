@@ -4,6 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { sendMany } from '../conformance/shared';
 import { launchNext } from '../support/command';
+import { dashboardClient } from '../support/dashboard';
 import { forThisTest } from '../support/fixtures';
 import { startGate } from '../support/gate';
 import { inngestBinary, NO_INNGEST, startInngest } from '../support/inngest-server';
@@ -12,6 +13,7 @@ import { order, pastOutages, sendWebhook } from '../support/omnibuy';
 import { hasRedis, startRedis } from '../support/redis-server';
 import { startRelevo } from '../support/relevo';
 import { openShop } from '../support/shop';
+import { startSmtpServer } from '../support/smtp-server';
 import { expectDelivered, failingFirst, keepSending } from '../support/traffic';
 
 const SWEEP_TOKEN = randomUUID();
@@ -98,8 +100,9 @@ describe.each([
     await expectDelivered(shop, await traffic.stop());
   });
 
-  withInngest('plain `next start` relays 10 MiB whole, retries, and sweeps when a cron calls', async (inngest) => {
-    const env = { RELEVO_SWEEP_TOKEN: SWEEP_TOKEN, RELEVO_RETRY_SCHEDULE: '100ms' };
+  withInngest('plain `next start` relays 10 MiB whole, retries, mails, and sweeps for a cron', async (inngest) => {
+    const smtp = await forThisTest(startSmtpServer());
+    const env = { ...smtp.env, RELEVO_SWEEP_TOKEN: SWEEP_TOKEN, RELEVO_RETRY_SCHEDULE: '100ms' };
     const { relevo, gate } = await relevoOn(inngest, { env, launchServer: launchNext });
     await expect.poll(() => relevo.process.stdout).toContain('Functions are registered');
     const shop = await openShop(relevo, failingFirst());
@@ -107,6 +110,9 @@ describe.each([
     const ids = [(await pastOutages(() => sendWebhook(shop.source, body))).id];
     await expectDelivered(shop, ids, 2);
     expect(shop.receiver.requests[1].body.equals(body)).toBe(true);
+
+    await dashboardClient(relevo.url).act('requestReset', { email: shop.api.email });
+    expect((await smtp.mailTo(shop.api.email)).link).toContain('/reset-password');
 
     const sweep = (token) => fetch(`${relevo.url}/api/sweep`, { headers: { authorization: `Bearer ${token}` } });
     gate.set('down');

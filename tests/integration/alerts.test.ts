@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Webhook } from 'standardwebhooks';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { runRelevo } from '../support/command';
 import { addressOf, postgresUrl, query } from '../support/database';
 import { order, sendWebhook } from '../support/omnibuy';
 import { startReceiver } from '../support/receiver';
@@ -128,6 +129,20 @@ describe.concurrent('alerts', () => {
     await query(await addressOf(relevo.database), 'UPDATE users SET verified_at = now() WHERE email = $1', [api.email]);
     await sendTest();
     await smtp.mailTo(api.email, 11);
+  });
+
+  test('mail that the server refused arrives later, once and in order', async ({ expect }) => {
+    const { email, workspaceId } = await relevo.createAccount();
+    smtp.refusing.add(email);
+    const command = (verb) => runRelevo(['workspace', verb, workspaceId], { env: relevo.env });
+    await command('suspend');
+    const refused = 'SELECT FROM mails WHERE recipient = $1 AND attempts > 0';
+    await until(async () => (await query(await addressOf(relevo.database), refused, [email])).length);
+    smtp.refusing.delete(email);
+    await command('resume');
+    await smtp.mailTo(email, 2);
+    await sleep(QUIET_MS);
+    expect(smtp.mailsTo(email).map(({ subject }) => subject.split(' is ')[1])).toEqual(['suspended', 'active again']);
   });
 
   test('a channel passes the address guard, mails only members, and causes no further alert', async ({ expect }) => {

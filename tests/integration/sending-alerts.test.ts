@@ -20,8 +20,8 @@ async function sendAfter(ms) {
   while (await sendAlerts());
 }
 
-function raise({ workspaceId }, kind, count = 0) {
-  const alert = { workspaceId, kind, subjectId: 'ep_1', subjectName: 'Shop', count };
+function raise({ workspaceId }, kind, count = 0, subject = { subjectId: 'ep_1', subjectName: 'Shop' }) {
+  const alert = { workspaceId, kind, ...subject, count };
   return transaction((tx) => raiseAlert(alert, tx, { isOver: true }));
 }
 
@@ -147,4 +147,16 @@ test('channels on one host get different names, and an address or a name that ex
   });
   const twice = await Promise.allSettled([add('/d'), add('/d')]);
   expect(twice.flatMap(({ reason }) => reason?.code ?? [])).toEqual(['channel_exists']);
+});
+
+test('alerts tell two endpoints on one host apart, without the path of either', async () => {
+  const { url, port } = await receiverForTest();
+  const ids = [];
+  for (const path of ['/hush-1', '/hush-2']) ids.push((await context.accept(url + path, 0)).lane.endpointId);
+  for (const subjectId of ids)
+    await raise(context.tenant, 'endpoint_paused', 0, { subjectId, subjectName: `127.0.0.1:${port}` });
+  const alerts = (await listAlerts(context.tenant)).data.filter(({ kind }) => kind === 'endpoint_paused');
+  expect(alerts.map(({ subjectName }) => subjectName).reverse()).toEqual(
+    ids.map((id) => `127.0.0.1:${port} (ep_…${id.slice(-6)})`),
+  );
 });

@@ -4,6 +4,7 @@ import { readEndpointSettings, readSourceSettings } from '@/lib/entry/dashboard/
 import { db } from '@/lib/platform/db/database';
 import { listApiKeys } from '@/lib/tenancy/api-keys';
 import { audited } from '@/lib/tenancy/audited';
+import { listInvitations } from '@/lib/tenancy/invite';
 import { changeRole, leaveWorkspace, listMembers, removeMember } from '@/lib/tenancy/members';
 import { asUser } from '@/lib/tenancy/memberships';
 import { ROLES } from '@/lib/tenancy/roles';
@@ -107,7 +108,18 @@ describe('an invitation', () => {
     await expect.poll(async () => (await owner.browser.visit('/members')).text).toContain('did not take it (code 451)');
     expect((await signUp(secret.split('/').at(-1), email)).goTo).toBe('/overview');
     expect(await isConfirmed(email)).toBe(false);
-    expect(await db().mail.count({ where: { recipient: email, purpose: 'invitation' } })).toBe(0);
+    expect(await db().mail.count({ where: { purpose: 'invitation' } })).toBe(0);
+  });
+
+  test('fares the same behind a refused reset, which would tell its sender that the address has an account', async () => {
+    const [{ owner, workspaceId, act }, { email, userId }] = [await shop(), await context.newUser()];
+    smtp.refusing.add(email);
+    await act('requestReset', { email });
+    await expect.poll(() => db().mail.count({ where: { userId } })).toBe(1);
+    await act('invite', { email, role: 'member' });
+    await expect
+      .poll(() => listInvitations(asUser(owner, workspaceId, 'owner')))
+      .toMatchObject([{ lastError: 'mail 451' }]);
   });
 });
 
@@ -264,6 +276,17 @@ describe('the audit log', () => {
     }))
       expect(await api.all(`/audit-log?${query}`), query).toEqual(expected.map((index) => entries[index]));
     expect((await owner.browser.visit('/audit?period=24h')).text).toContain('Till');
+  });
+
+  test("has a changed setting's old and new value, and no path of a URL", async () => {
+    const [{ api }, { url, port }, moved] = [await shop(), await receiverForTest(), await receiverForTest()];
+    const { source, endpoint } = await api.connect(url);
+    await api.patch(`/sources/${source.id}`, { name: source.name, idPath: 'data.id' });
+    await api.patch(`/endpoints/${endpoint.id}`, { url: `${moved.url}/hush`, rateLimit: 5 });
+    expect((await api.all('/audit-log')).slice(0, 2).map(({ details }) => details)).toEqual([
+      { hostBefore: `127.0.0.1:${port}`, host: `127.0.0.1:${moved.port}`, rateLimitBefore: '', rateLimit: 5 },
+      { idPathBefore: '', idPath: 'data.id' },
+    ]);
   });
 
   test('has an entry for a test event only if the event was stored', async () => {
