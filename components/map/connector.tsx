@@ -22,7 +22,9 @@ function Rate({ link, from }: { link: RatedLink; from: Date }): ReactNode {
   const Icon = concerns.includes('endpoint_paused') ? Pause : ICONS[tone];
   const health = concerns.length > 0 ? format.list(concerns.map((kind) => t(`concern.${kind}`))) : t('healthy');
   const words = `${t(isEstimate ? 'estimate' : 'events', { count: events })}. ${health}`;
-  const figure = isEstimate ? `≈${format.number(events, { notation: 'compact' })}` : format.number(events);
+  const figure = isEstimate
+    ? `≈${format.number(events, { notation: 'compact', maximumSignificantDigits: 2 })}`
+    : format.number(events);
   const props = {
     href: withQuery('/deliveries', { sourceId, endpointId, from: from.toISOString() }),
     title: words,

@@ -86,7 +86,7 @@ function Field({
   return (
     <div className="grid content-start gap-1.5">
       <div className="flex items-baseline justify-between gap-2">
-        <label htmlFor={id} className="font-medium">
+        <label htmlFor={id} className="min-w-0 font-medium">
           {label}
         </label>
         {optional && <span className="text-xs text-muted">{t('optional')}</span>}

@@ -22,7 +22,12 @@ test('the sidebar fits a small laptop, and on a phone long names and the toast h
   await api.post(`/endpoints/${endpoint.id}/pause`);
   await sendWebhook(source);
   await page.setViewportSize({ width: 360, height: 640 });
-  for (const path of ['/overview', '/endpoints/new', `/deliveries?endpointId=${endpoint.id}&status=pending`]) {
+  for (const path of [
+    '/overview',
+    '/alerts',
+    '/endpoints/new',
+    `/deliveries?endpointId=${endpoint.id}&status=pending`,
+  ]) {
     await page.goto(path);
     await expect(page.getByRole('heading', { level: 1 })).toBeVisible();
     expect(await overflowing(page), path).toEqual([]);
