@@ -1,8 +1,9 @@
 import { Check, Pause } from 'lucide-react';
 import { getTranslations } from 'next-intl/server';
 import type { ReactNode } from 'react';
-import { failedByEndpoint, retryingByEndpoint } from '@/lib/entry/dashboard/workspace';
+import { currentConcerns, currentFigure } from '@/lib/entry/dashboard/workspace';
 import type { Endpoint } from '@/lib/endpoints/endpoint';
+import type { Undelivered } from '@/lib/logs/views';
 import { Badge } from '../ui/badge';
 
 export async function EndpointHealth({
@@ -10,10 +11,14 @@ export async function EndpointHealth({
 }: {
   endpoint: Endpoint;
 }): Promise<ReactNode> {
-  const [t, { [id]: failed = 0 }, { [id]: retrying = 0 }] = await Promise.all([
+  const count = async (status: Undelivered): Promise<number> =>
+    (await currentFigure({ of: 'deliveries', status, endpointId: id })).count;
+  const [t, failed, retrying, pending, concerns] = await Promise.all([
     getTranslations('endpoints.health'),
-    failedByEndpoint(),
-    retryingByEndpoint(),
+    count('failed'),
+    count('retrying'),
+    pausedAt ? count('pending') : 0,
+    currentConcerns().then((all) => all.filter(({ subjectId }) => subjectId === id)),
   ]);
   return (
     <span className="flex flex-wrap gap-1.5">
@@ -24,11 +29,12 @@ export async function EndpointHealth({
         </Badge>
       )}
       {failingSince && !pausedAt && <Badge tone="warning">{t('failing')}</Badge>}
+      {concerns.some(({ kind }) => kind === 'deliveries_late') && <Badge tone="warning">{t('late')}</Badge>}
       {failed > 0 && <Badge tone="danger">{t('failed', { count: failed })}</Badge>}
-      {retrying > 0 && <Badge tone="warning">{t('retrying', { count: retrying })}</Badge>}
-      {sourceIds.length > 0 && !pausedAt && !failingSince && failed + retrying === 0 && (
-        <Badge icon={Check}>{t('active')}</Badge>
+      {retrying + pending > 0 && (
+        <Badge tone="warning">{t(pausedAt ? 'waiting' : 'retrying', { count: retrying + pending })}</Badge>
       )}
+      {sourceIds.length > 0 && concerns.length === 0 && <Badge icon={Check}>{t('active')}</Badge>}
     </span>
   );
 }

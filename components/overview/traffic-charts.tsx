@@ -111,7 +111,7 @@ function Charts({
             {isEmpty ? t('empty') : !isRate && t('peak', { value: written(name, peak) })}
           </p>
           <BarChart bars={bars} top={isRate ? 1 : peak} />
-          <p aria-hidden className="mt-1 flex justify-between text-xs text-muted">
+          <p aria-hidden className="mt-1 flex justify-between gap-3 text-xs text-muted">
             <span>{format.dateTime(total.from, FIRST_LABEL[period])}</span>
             {t('now')}
           </p>

@@ -8,7 +8,7 @@ import { WorkspaceSwitcher } from './workspace-switcher';
 import { AccessProvider } from '../ui/access';
 import { Dialog } from '../ui/dialog';
 import { Refresh, RefreshOnFocus } from '../ui/refresh';
-import { badgeFigures } from '@/lib/entry/dashboard/workspace';
+import { badgeFigures } from '@/lib/entry/dashboard/badges';
 import { currentViewer } from '@/lib/entry/session/current-viewer';
 import { HOME_PATH } from '@/lib/entry/session/return-path';
 

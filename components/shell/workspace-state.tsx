@@ -1,7 +1,7 @@
 import { getTranslations } from 'next-intl/server';
 import type { ReactNode } from 'react';
 import { currentTenant } from '@/lib/entry/session/current-viewer';
-import { badgeFigures } from '@/lib/entry/dashboard/workspace';
+import { badgeFigures } from '@/lib/entry/dashboard/badges';
 import { getWorkspace } from '@/lib/tenancy/workspace';
 import { RemovalNotices } from '../teams/removal-notices';
 import { Notice } from '../ui/notice';

@@ -12,7 +12,7 @@ const QUIET = HOUR;
 const NEAR_PERCENT = 80;
 
 /** A delivery that has been due for this long is no longer on its way. */
-export const LATE_AFTER = 15 * MINUTE;
+const LATE_AFTER = 15 * MINUTE;
 
 /**
  * Each query gives a row for every subject where the cause is present: workspace_id, id, name, is_ripe and count. Gaps

@@ -8,14 +8,17 @@ const LONGEST_GAP = `interval '2 days'`;
  * extra attempt after an outage and still fails says nothing about the endpoint.
  */
 export const TALLY_RECORDED = `
-  tally AS (
+  by_minute AS (
     SELECT endpoint, max(started) AS at, count(*) - count(error) AS succeeded, count(error) AS errors,
       count(*) FILTER (WHERE becomes = 'failed' AND kind = 'scheduled') AS failed, sum(ms) AS total_ms, max(ms) AS slowest_ms,
       count(error) FILTER (WHERE NOT had_recovery) AS endpoint_errors
-    FROM recorded GROUP BY endpoint ORDER BY endpoint
+    FROM recorded GROUP BY endpoint, date_trunc('minute', started) ORDER BY endpoint, at
+  ), tally AS (
+    SELECT endpoint, max(at) AS at, sum(succeeded) AS succeeded, sum(errors) AS errors, sum(endpoint_errors) AS endpoint_errors
+    FROM by_minute GROUP BY endpoint ORDER BY endpoint
   ), counted AS (
     INSERT INTO endpoint_counts AS sum (endpoint_id, at, succeeded, errors, failed, total_ms, slowest_ms)
-    SELECT endpoint, date_trunc('minute', at), succeeded, errors, failed, total_ms, slowest_ms FROM tally
+    SELECT endpoint, date_trunc('minute', at), succeeded, errors, failed, total_ms, slowest_ms FROM by_minute
     ON CONFLICT (endpoint_id, at) DO UPDATE SET succeeded = sum.succeeded + excluded.succeeded,
       errors = sum.errors + excluded.errors, failed = sum.failed + excluded.failed,
       total_ms = sum.total_ms + excluded.total_ms, slowest_ms = greatest(sum.slowest_ms, excluded.slowest_ms)

@@ -16,7 +16,3 @@ export async function listGaps({ workspaceId }: Tenant, input: z.input<typeof li
   const select = { id: true, sourceId: true, cause: true, count: true, from: true, to: true };
   return toPage((await db().gap.findMany({ ...newestFirst(where, page), select })) as Gap[], page.limit);
 }
-
-export function countGaps({ workspaceId }: Tenant): Promise<number> {
-  return db().gap.count({ where: { workspaceId } });
-}

@@ -94,8 +94,9 @@ function addTo(total: Sums, { slowest, ...sums }: Sums): void {
 
 /** The workspace's sources and endpoints, or one endpoint with its sources. */
 async function ownersOf(workspaceId: string, endpointId: string | undefined): Promise<string[]> {
-  const subscriptions = endpointId ? { some: { endpointId } } : undefined;
-  const sources = await db().source.findMany({ where: { workspaceId, subscriptions }, select: { id: true } });
+  // A deleted source keeps its subscriptions, but is no longer one of the endpoint's.
+  const ofEndpoint = endpointId ? { deletedAt: null, subscriptions: { some: { endpointId } } } : {};
+  const sources = await db().source.findMany({ where: { workspaceId, ...ofEndpoint }, select: { id: true } });
   const endpoints = await db().endpoint.findMany({ where: { workspaceId, id: endpointId }, select: { id: true } });
   return [...sources, ...endpoints].map(({ id }) => id);
 }

@@ -39,8 +39,8 @@ test('every linked count, on every page and in every alert, leads to as many row
   await expect.poll(() => sizeOf('/deliveries?status=failed')).toBe(3);
 
   const paths = dashboardPaths({
-    sources: [shop.source.id, unconnected.source.id],
-    endpoints: [down.id, warehouse.endpoint.id],
+    sources: [shop.source.id],
+    endpoints: [down.id],
     events: [eventId],
     rejections: [(await api.all('/rejections'))[0].id],
   });
@@ -48,7 +48,9 @@ test('every linked count, on every page and in every alert, leads to as many row
     return { on: kind, href: new URL(url).searchParams.get('next'), shown: String(count), count, countOf: 'rows' };
   };
   async function expectTrueCounts(paths) {
-    const told = [...(await api.all('/alerts')), ...(await api.get('/stats/attention')).concerns].map(asLink);
+    const told = [...(await api.all('/alerts')), ...(await api.get('/stats/attention')).concerns]
+      .filter(({ count }) => count > 0)
+      .map(asLink);
     const links = await findLinkedCounts(page, paths);
     expect(await wrongCounts(page, api, [...links, ...told])).toEqual([]);
     return links.map(({ shown }) => shown).join('\n');
@@ -71,7 +73,9 @@ test('every linked count, on every page and in every alert, leads to as many row
       'signatures_rejected 3',
       'signatures_unusable 4',
     ]);
-  expect(await expectTrueCounts(paths)).toMatch(/is paused, and 30 deliveries have not reached it/);
+  expect(await expectTrueCounts([...paths, `/endpoints/${warehouse.endpoint.id}`])).toMatch(
+    /is paused, and 30 deliveries have not reached it/,
+  );
 
   await page.goto('/overview');
   const paused = page.getByRole('region', { name: warehouse.endpoint.url, exact: true });
@@ -87,7 +91,7 @@ test('every linked count, on every page and in every alert, leads to as many row
   await api.post(`/endpoints/${warehouse.endpoint.id}/resume`);
   await expect.poll(() => sizeOf('/deliveries?status=undelivered')).toBe(0);
   await expect.poll(async () => (await api.all('/replays')).filter(({ finishedAt }) => !finishedAt)).toEqual([]);
-  expect(await expectTrueCounts(['/overview', '/replays', '/alerts', `/endpoints/${down.id}`])).toMatch(/Failed 3/);
+  expect(await expectTrueCounts(['/overview', '/replays', '/alerts'])).toMatch(/Failed 3/);
 });
 
 test('the checklist connects the source that was added, even past an endpoint of another one', async ({

@@ -3,10 +3,12 @@ import { ALERT_KINDS } from '@/lib/alerts/alert';
 import { CONCERN_KINDS } from '@/lib/alerts/concerns';
 import { listAlerts } from '@/lib/alerts/list-alerts';
 import { watchIncidents } from '@/lib/alerts/watch-incidents';
+import { runClaim } from '@/lib/delivery/run-claim';
 import { pauseEndpoint, resumeEndpoint } from '@/lib/endpoints/pause-endpoint';
 import { listDeliveries } from '@/lib/logs/list-deliveries';
 import { db } from '@/lib/platform/db/database';
 import { DAY, HOUR, MINUTE, SECOND } from '@/lib/platform/duration';
+import { recordAttempts } from '@/lib/queue/record-attempts';
 import { deleteSource } from '@/lib/sources/update-source';
 import { readAttention } from '@/lib/stats/attention';
 import { readTraffic } from '@/lib/stats/traffic';
@@ -163,4 +165,18 @@ test('a delivery that failed without an attempt stays in the Failed chart’s li
   await takeUp({ action: 'retry' });
   await attempt();
   expect(await eventsIn({ ...period, status: 'succeeded' })).toEqual([id]);
+});
+
+test('attempts that are recorded together count in the bars of the minutes in which they began', async () => {
+  const { tenant, endpointId, accept, claim } = await shopWithEndpoint(200);
+  const untilNextHour = HOUR - (Date.now() % HOUR);
+  const results = [];
+  for (const wait of [untilNextHour + HOUR - SECOND, 2 * SECOND]) {
+    pass(wait);
+    await accept();
+    results.push(await runClaim((await claim(endpointId))[0]));
+  }
+  await recordAttempts(results);
+  const { buckets } = await readTraffic(tenant, { period: 'hour' });
+  expect(buckets.slice(-2).map(({ delivered }) => delivered)).toEqual([1, 1]);
 });

@@ -3,7 +3,7 @@ import { currentTenant } from '../session/current-viewer';
 import { figureOf, totalsOf, type Figure, type View } from '../../logs/views';
 import { listEndpoints } from '../../endpoints/read-endpoints';
 import { inspectSource } from '../../events/inspect-source';
-import { countGaps, listGaps } from '../../rejections/read-gaps';
+import { listGaps } from '../../rejections/read-gaps';
 import type { Page } from '../../platform/paging';
 import { runningReplays } from '../../replays/read-replays';
 import { listSources } from '../../sources/read-sources';
@@ -35,15 +35,12 @@ export const currentConcerns = cache(async () => findConcerns(await currentTenan
 export const currentTotals = cache(async () => totalsOf(await currentTenant()));
 export const currentWiring = cache(async () => readWiring(await currentTenant(), await currentConcerns()));
 export const firstRun = cache(async () => firstRunProgress(await currentTenant()));
-export const failedByEndpoint = cache(async () => (await currentTotals()).deliveries('failed'));
-export const retryingByEndpoint = cache(async () => (await currentTotals()).deliveries('retrying'));
 export const rejectionCounts = cache(async () => (await currentTotals()).rejections());
 export const latestGaps = cache(async (sourceId?: string) => listGaps(await currentTenant(), { sourceId, limit: 250 }));
 export const latestOfSource = cache(async (id: string) => inspectSource(await currentTenant(), id));
 export const sourceSecretVersion = cache(
   async (id: string) => (await readSourceSettings(await currentTenant(), id)).secret,
 );
-export const gapCount = cache(async () => countGaps(await currentTenant()));
 export const replaysUnderWay = cache(async () => runningReplays(await currentTenant()));
 export const waitingCounts = cache(async () => (await currentTotals()).events());
 
@@ -56,18 +53,6 @@ export function total(counts: { count: number }[] | Record<string, number>): num
   return numbers.reduce((sum, count) => sum + count, 0);
 }
 
-/** Changes whenever a badge in the sidebar does. */
-export async function badgeFigures(): Promise<string> {
-  const counts = [failedByEndpoint().then(total), waitingCount('held'), rejectionCounts().then(total)];
-  const kinds = currentConcerns().then((concerns) => [...new Set(concerns.map(({ kind }) => kind))].sort());
-  return (await Promise.all([...counts, kinds])).join();
-}
-
 export async function pausedEndpointIds(): Promise<string[]> {
   return (await allEndpoints()).filter(({ pausedAt }) => pausedAt).map(({ id }) => id);
-}
-
-export async function waitingCount(status: 'held' | 'unrouted'): Promise<number> {
-  const counts = await waitingCounts();
-  return total(counts.filter((row) => row.status === status));
 }
