@@ -60,7 +60,10 @@ async function shop(fields = {}) {
     async openAlerts() {
       pass(2 * MINUTE);
       while (await watchIncidents());
-      return (await listAlerts(tenant)).data.filter(({ resolvedAt }) => !resolvedAt);
+      // These shops have no endpoint, which has an alert of its own.
+      return (await listAlerts(tenant)).data.filter(
+        ({ kind, resolvedAt }) => !resolvedAt && kind !== 'events_unrouted',
+      );
     },
   };
 }
