@@ -25,13 +25,15 @@ export async function takeUpChunk(replay: Row.Replay, tx: Database): Promise<Lan
     tx,
   );
   const { ids, isCut, rows } = await (subjects.of === 'events' ? takeEvents : takeDeliveries)(replay, keys, tx);
-  await addReplayRows(id, rows, tx);
+  const added = await addReplayRows(id, rows, tx);
 
   const isAllTaken = !isCut && !stoppedAt && keys.length < CHUNK;
   const cursor = isCut || !stoppedAt ? ids.at(-1) : stoppedAt;
-  const taken = replay.taken + ids.length + (isAllTaken ? await skipRestOfSelection(replay, tx) : 0);
+  const skipped = isAllTaken ? await skipRestOfSelection(replay, tx) : 0;
+  const taken = replay.taken + ids.length + skipped;
   const total = isAllTaken ? taken : Math.max(taken, replay.total);
-  await tx.replay.update({ where: { id }, data: { taken, total, cursor, isAllTaken } });
+  const rowCount = replay.rowCount + added + skipped;
+  await tx.replay.update({ where: { id }, data: { taken, total, cursor, isAllTaken, rowCount } });
   // An attempt that was cancelled can free a key, so the endpoints of those rows are woken too.
   const endpointIds = rows.map(({ ownerId }) => ownerId).filter((ownerId) => ownerId.startsWith('ep_'));
   return [...new Set(endpointIds)].map((endpointId) => ({ endpointId, workspaceId }));

@@ -9,6 +9,8 @@ import { recordGaps } from '../rejections/record-gaps';
 /** Charts reach back a month, however short the retention. */
 const COUNTS_KEPT = 35 * DAY;
 const ROWS_AT_ONCE = 5000;
+/** Replays' rows are not counted as storage, where they could keep orders out. So a workspace has only this many. */
+export const MOST_REPLAY_ROWS = 2_000_000;
 
 /** Each function here deletes a batch of what meets the condition, and returns whether there may be more. */
 export async function deleteRejections(condition: Prisma.Sql): Promise<boolean> {
@@ -64,6 +66,17 @@ export async function deleteReplays(condition: Prisma.Sql): Promise<boolean> {
         LIMIT ${ROWS_AT_ONCE}))`,
   );
   return count === ROWS_AT_ONCE || deleteRows('replays', condition);
+}
+
+/** Deletes the finished replays after which their workspace has begun others with too many rows. */
+export async function trimReplays(): Promise<boolean> {
+  const surplus = await db().$queryRaw<{ id: string }[]>`
+    SELECT id FROM (
+      SELECT id, finished_at, sum(row_count) OVER (PARTITION BY workspace_id ORDER BY id DESC) - row_count AS later_rows
+      FROM replays WHERE workspace_id IN (SELECT workspace_id FROM replays GROUP BY 1 HAVING sum(row_count) >= ${MOST_REPLAY_ROWS}::int)
+    ) replay WHERE later_rows >= ${MOST_REPLAY_ROWS}::int AND finished_at IS NOT NULL LIMIT ${ROWS_AT_ONCE}`;
+  if (surplus.length > 0) await deleteReplays(Prisma.sql`id = ANY(${surplus.map(({ id }) => id)})`);
+  return surplus.length > 0;
 }
 
 export const expireReplays = (): Promise<boolean> =>

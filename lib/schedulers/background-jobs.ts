@@ -17,7 +17,7 @@ import { advanceRechecks } from '../rechecks/advance-rechecks';
 import { advanceReplays, finishReplays } from '../replays/advance-replays';
 import { startRecoveries } from '../replays/start-recoveries';
 import { expireEvents, expireFixedEvents } from '../retention/expire-events';
-import { expireCounts, expireRejections, expireReplays } from '../retention/expire-records';
+import { expireCounts, expireRejections, expireReplays, trimReplays } from '../retention/expire-records';
 import { forgetDeleted } from '../retention/forget-deleted';
 import { purgeWorkspaces } from '../retention/purge-workspaces';
 import { mergeOldMinutes } from '../stats/merge-old-minutes';
@@ -46,6 +46,7 @@ const jobs = (): Record<string, BackgroundJob> => ({
   fixedEvents: { run: expireFixedEvents, everyMs: 5 * SECOND },
   oldRejections: { run: expireRejections, everyMs: MINUTE },
   oldReplays: { run: expireReplays, everyMs: MINUTE },
+  surplusReplays: { run: trimReplays, everyMs: MINUTE },
   searchBackfill: { run: backfillSearch, everyMs: MINUTE },
   oldUrls: { run: sealOldUrls, everyMs: MINUTE },
   oldAnswers: { run: scrubOldAnswers, everyMs: MINUTE },

@@ -21,6 +21,7 @@ import { getReplay } from '@/lib/replays/read-replays';
 import { resendDelivery } from '@/lib/replays/retry-delivery';
 import { previewReplay, startReplay } from '@/lib/replays/start-replay';
 import { deleteEvent } from '@/lib/retention/delete-event';
+import { MOST_REPLAY_ROWS, trimReplays } from '@/lib/retention/expire-records';
 import { forgetDeleted } from '@/lib/retention/forget-deleted';
 import { runBackgroundJobs } from '@/lib/schedulers/background-jobs';
 import { createSource } from '@/lib/sources/create-source';
@@ -260,6 +261,23 @@ describe('storage', () => {
 
     for (const { id } of (await listEvents(shop.tenant)).data) await deleteEvent(shop.tenant, id);
     expect(await usedBy(shop.tenant)).toBe(0);
+  });
+
+  test("a workspace's oldest finished replays make room for the rows of its later ones", async () => {
+    const [shop, neighbour] = [await shopByHand(), await shopByHand()];
+    const discardOne = async (owner) => (await owner.accept({ timestamp: 1 }), owner.takeUp({ action: 'discard' }));
+    const ids = [];
+    for (const owner of [neighbour, shop, shop, shop]) ids.push(await discardOne(owner));
+    await db().replay.updateMany({ where: { id: { in: ids } }, data: { finishedAt: new Date() } });
+    const kept = async () =>
+      (await db().replayRow.findMany({ where: { replayId: { in: ids } } })).map((row) => row.replayId);
+
+    await db().replay.update({ where: { id: ids[2] }, data: { rowCount: { increment: MOST_REPLAY_ROWS - 3 } } });
+    while (await trimReplays());
+    expect((await kept()).sort()).toEqual(ids);
+    await db().replay.update({ where: { id: ids[2] }, data: { rowCount: { increment: 1 } } });
+    while (await trimReplays());
+    expect((await kept()).sort()).toEqual([ids[0], ids[2], ids[3]]);
   });
 
   test('at its limit a workspace can still send what it has, but not without end', async () => {

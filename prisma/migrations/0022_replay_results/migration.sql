@@ -1,5 +1,6 @@
 -- What became of the rows of earlier replays is not known.
-ALTER TABLE "replays" ADD COLUMN "keeps_rows" BOOLEAN NOT NULL DEFAULT false, ADD COLUMN "results" JSONB;
+ALTER TABLE "replays" ADD COLUMN "keeps_rows" BOOLEAN NOT NULL DEFAULT false, ADD COLUMN "results" JSONB,
+  ADD COLUMN "row_count" INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE "replays" ALTER "keeps_rows" SET DEFAULT true;
 
 CREATE TABLE "replay_rows" (
