@@ -104,7 +104,15 @@ test('everything reads the same through the API', async () => {
     // Whoever got alerts gets the new kinds too.
     const kindLists = path.startsWith('/alert-channels') ? answer.data.map(({ kinds }) => kinds) : [answer.ownerKinds];
     for (const kinds of kindLists)
-      kinds?.push('ids_reused', 'bodies_too_large', 'rejections_dropped', 'requests_missed', 'requests_over_limit');
+      kinds?.push(
+        'ids_reused',
+        'bodies_too_large',
+        'rejections_dropped',
+        'requests_missed',
+        'requests_over_limit',
+        'signatures_unusable',
+        'events_unrouted',
+      );
     // What every filter passed over has a status of its own now.
     for (const event of answer.data ?? [answer]) if (event.isFilteredOut) event.status = 'skipped';
     // New alerts may be raised, so a later test reads those.
