@@ -11,7 +11,7 @@ const FILTER_BUDGET = 2 * ONE_STEP;
 /** About 35,000 bodies of 1 KB. */
 const SEARCH_BUDGET = 30 * ONE_STEP;
 /** The provider's id has been found, so the answer waits less long for other mentions of it. */
-const MENTIONS_BUDGET = SEARCH_BUDGET / 3;
+const MENTIONS_BUDGET = SEARCH_BUDGET / 5;
 /** A cursor before every event. */
 const TOP = `evt_${'z'.repeat(21)}`;
 
@@ -68,11 +68,12 @@ export async function readLog<Filter extends { q?: string }, Item extends { id: 
   const lead = cursor ? [] : named;
   const budget = lead.length > 0 ? MENTIONS_BUDGET : filter.q ? SEARCH_BUDGET : FILTER_BUDGET;
   const room = limit - lead.length;
+  if (room === 0) return { data: lead, nextCursor: TOP, searchedBackTo: null, foundAhead: lead.length };
   const { items, stoppedAt } = await find(filter, { cursor, limit: room + named.length + 1, budget });
 
   const others = items.filter((item) => !named.some(({ id }) => id === item.id));
   const isFull = others.length > room;
-  const page = room > 0 ? toPage(others, room) : { data: [], nextCursor: TOP };
+  const page = toPage(others, room);
   const nextCursor = isFull ? page.nextCursor : (stoppedAt ?? null);
   return {
     data: [...lead, ...page.data].sort((one, other) => (one.id < other.id ? 1 : -1)),

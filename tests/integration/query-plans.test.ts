@@ -117,7 +117,6 @@ const LISTS = {
 test.each([
   ['events', {}],
   ['events', { status: 'held' }],
-  ['events', { q: 'shop_1400' }],
   ['deliveries', {}],
   ['deliveries', { status: 'cancelled' }],
   ['deliveries', { status: 'failed', statusCode: 503 }],
@@ -127,6 +126,17 @@ test.each([
   const scans = (await plansOf(() => list(context.tenant, filter))).flat();
   expectOnlyIndexes(scans, index);
   expect(rowsRead(scans)).toBeLessThan(EVENTS / 4);
+});
+
+test("a provider's id is found by index, and its mentions are looked for in short steps", async () => {
+  const [list, index] = LISTS.events;
+  const alone = await plansOf(() => list(context.tenant, { q: 'shop_1400', limit: 1 }));
+  expectOnlyIndexes(alone.flat(), 'events_source_id_external_id_variant_key');
+  expect(rowsRead(alone.flat())).toBeLessThan(EVENTS / 4);
+
+  const plans = await plansOf(() => list(context.tenant, { q: 'shop_1400' }));
+  expectOnlyIndexes(plans.flat(), index);
+  expect(Math.max(...plans.map(rowsRead))).toBeLessThan(6000);
 });
 
 test.each([
