@@ -31,7 +31,7 @@ test("a night's outage is ended from the overview in two clicks", async ({ page,
   await page.getByRole('link', { name: 'Delivered 60' }).click();
   await expect(page.locator('tbody tr').first()).toContainText('Succeeded');
   await section(page, 'Replays').click();
-  await expect(page.getByRole('row', { name: 'Retry deliveries' })).toContainText(/Done.*60 of 60/);
+  await expect(page.getByRole('row', { name: 'Retry deliveries' })).toContainText(/Done.*60 succeeded/);
 });
 
 test.describe('in Bogotá', () => {

@@ -42,6 +42,8 @@ test('the overview lists a reused id, an expired secret, a large body and droppe
   for (const title of titles) {
     await notice(page, title).getByRole('button', { name: 'Dismiss all' }).click();
     await page.getByRole('dialog').locator('[type=submit]').click();
+    // An open dialog hides the notice too, before anything is dismissed.
+    await expect(page.getByRole('dialog')).toBeHidden();
     await expect(notice(page, title)).toBeHidden();
   }
   await page.goto('/overview');
