@@ -13,7 +13,7 @@ const ALTERNATIVES = `${projectDir}bench/alternatives`;
 /** What `npm start` sets. BENCH_BARE leaves it out, as a bare `relevo start` does. */
 const ALLOCATOR = process.env.BENCH_BARE
   ? {}
-  : { MALLOC_ARENA_MAX: '2', MALLOC_MMAP_THRESHOLD_: '1048576', MALLOC_TRIM_THRESHOLD_: '16777216' };
+  : { MALLOC_MMAP_THRESHOLD_: '1048576', MALLOC_TRIM_THRESHOLD_: '16777216' };
 
 async function oneEndpoint(relevo, sink) {
   const api = await relevo.createAccount();

@@ -19,6 +19,8 @@ const SENDS_PER_TURN = 8;
 /** Waiting deliveries hold slots, and new ones that find none need a claim of their own. */
 const MOST_UNSENT = 64;
 
+type ClaimHead = Lane & Pick<Claim, 'eventId' | 'lease' | 'holdsOthers'>;
+
 /** Sends what is due for the endpoints that it is told about, in turns, claiming no more than can be sent now. */
 export class Dispatcher {
   /** In the order of their turns. */
@@ -59,22 +61,25 @@ export class Dispatcher {
       const late = Date.now() - GIVE_WAY_MS;
       const overdue = this.unsent.findLastIndex(({ state }) => state.nextAttemptAt! <= late) + 1;
       const count = Math.max(SENDS_PER_TURN, overdue, this.unsent.length - MOST_UNSENT);
-      for (const claim of this.unsent.splice(0, count)) void this.send(claim);
+      for (const claim of this.unsent.splice(0, count)) this.send(claim);
     }
     this.running--;
   }
 
   /** Makes the attempt for a claim whose slots are already taken. */
-  private async send(claim: Claim): Promise<void> {
+  private send(claim: Claim): void {
     this.running++;
+    const attempting = runClaim(claim);
+    const release = (): void => slots.release(claim, claim.weight);
+    attempting.then(release, release);
+    // Not the claim itself, whose message can be freed while the result waits for the database.
+    const { eventId, endpointId, workspaceId, lease, holdsOthers } = claim;
+    void this.record(attempting, { eventId, endpointId, workspaceId, lease, holdsOthers });
+  }
+
+  private async record(attempting: Promise<AttemptResult>, claim: ClaimHead): Promise<void> {
     try {
-      let result: AttemptResult;
-      try {
-        result = await runClaim(claim);
-      } finally {
-        slots.release(claim, claim.weight);
-      }
-      const dueAt = await keepResult(result, claim.holdsOthers);
+      const dueAt = await keepResult(await attempting, claim.holdsOthers);
       if (dueAt) this.onDueAgain(claim, dueAt);
       if (claim.holdsOthers) this.wake(claim, FIRST_BATCH_SIZE * 4);
     } catch (error) {
@@ -168,6 +173,6 @@ export class Dispatcher {
       if (waitMs === 0) this.wake(grant, Math.max(grant.room * 4, FIRST_BATCH_SIZE * 8));
       else if (waitMs) this.postpone(grant, waitMs);
     }
-    for (const claim of claims) void this.send(claim);
+    for (const claim of claims) this.send(claim);
   }
 }

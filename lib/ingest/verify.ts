@@ -33,11 +33,11 @@ function decompressed(route: Route, message: Message): Buffer | undefined {
   return Buffer.isBuffer(body) ? body : undefined;
 }
 
-async function verifyBytes(route: Route, message: Message, receivedAt: number): Promise<SourceVerdict> {
-  const provider = providerOf(route);
-  const verdict = provider.verify(message, decrypt(route.secret, route.id));
-  if (verdict !== 'signature_wrong') return verdict;
+const byCurrentSecret = (route: Route, message: Message): Verdict =>
+  providerOf(route).verify(message, decrypt(route.secret, route.id));
 
+async function byPreviousSecrets(route: Route, message: Message, receivedAt: number): Promise<SourceVerdict> {
+  const provider = providerOf(route);
   let hasExpired = false;
   for (const { secret, expiresAt } of previousSecretsOf(route)) {
     if (message.body.length > LARGE_BODY_BYTES) await giveWay(message.body.length);
@@ -46,12 +46,17 @@ async function verifyBytes(route: Route, message: Message, receivedAt: number): 
     // Stripe signs with two secrets while it rolls one, so another may still be valid.
     hasExpired = true;
   }
-  return hasExpired ? 'signature_previous_secret' : verdict;
+  return hasExpired ? 'signature_previous_secret' : 'signature_wrong';
 }
 
 /** Tries the source's secrets on the bytes as they came, and then as they were before compression, which some senders sign. */
 export async function verify(route: Route, message: Message, receivedAt: number): Promise<SourceVerdict> {
-  const verdict = await verifyBytes(route, message, receivedAt);
+  let verdict: SourceVerdict = byCurrentSecret(route, message);
+  if (verdict === 'signature_wrong') verdict = await byPreviousSecrets(route, message, receivedAt);
   const body = verdict === 'signature_wrong' && decompressed(route, message);
-  return body ? verifyBytes(route, { ...message, body }, receivedAt) : verdict;
+  if (!body) return verdict;
+
+  const plain = { ...message, body };
+  verdict = byCurrentSecret(route, plain);
+  return verdict === 'signature_wrong' ? byPreviousSecrets(route, plain, receivedAt) : verdict;
 }

@@ -3,9 +3,14 @@ type Value = string | number | boolean | null | undefined;
 export type RowOf<Table> = Table extends Columns<infer Name> ? Record<Name, Value> : never;
 
 /** Without escapes, JSON spells a list's items as PostgreSQL does. And it is written much faster than by pg. */
-function asParameter(values: Value[]): string | Value[] {
-  const json = JSON.stringify(values);
-  return json.includes('\\') ? values : `{${json.slice(1, -1)}}`;
+function asParameter(values: Value[]): string | Value[] | null {
+  // Most columns have one value throughout, which is spelled once.
+  const isConstant = values.every((value) => value === values[0]);
+  if (isConstant && (values[0] ?? null) === null) return null;
+  const json = JSON.stringify(isConstant ? [values[0]] : values);
+  if (json.includes('\\')) return values;
+  const items = json.slice(1, -1);
+  return `{${isConstant ? `${items},`.repeat(values.length - 1) : ''}${items}}`;
 }
 
 /**
@@ -42,9 +47,6 @@ export class Columns<Name extends string> {
 
   /** A column that is null in every row is not sent. */
   valuesOf(rows: Record<Name, Value>[]): (string | Value[] | null)[] {
-    return this.names.map((name) => {
-      const values = rows.map((row) => row[name] ?? null);
-      return values.some((value) => value !== null) ? asParameter(values) : null;
-    });
+    return this.names.map((name) => asParameter(rows.map((row) => row[name] ?? null)));
   }
 }

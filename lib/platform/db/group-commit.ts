@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import pLimit from 'p-limit';
 import { MINUTE, SECOND } from '../duration';
 import { giveWay, LARGE_BODY_BYTES } from '../large-bodies';
@@ -109,6 +109,8 @@ export function groupCommit<Item, Result>({
     if (locked.length > 0)
       for (const [owner, own] of groupByOwner(locked, ({ item }) => ownerOf!(item))) void setAside(owner, own);
     if (pauseMs && size < maxSize) await sleep(pauseMs);
+    // Senders that were just answered are about to send again. One more turn lets them share the next statement.
+    else if (count > 1 && size < maxSize) await nextTurn();
     isWriting = queue.length > 0;
     if (isWriting) setImmediate(writeNextGroup);
   }

@@ -4,8 +4,9 @@ const INTERVAL_MS = 2000;
 
 // As in autovacuum, a table is due once enough of it has changed, so the cost per row stays level.
 const DUE_STATEMENTS = `
-  SELECT 'VACUUM ANALYZE ' || relid::regclass FROM pg_stat_user_tables
-  WHERE n_dead_tup > 5000 + n_live_tup / 4 OR n_mod_since_analyze > 5000 + n_live_tup
+  SELECT 'VACUUM ' || relid::regclass FROM pg_stat_user_tables WHERE n_dead_tup > 5000 + n_live_tup / 4
+  UNION ALL
+  SELECT 'ANALYZE ' || relid::regclass FROM pg_stat_user_tables WHERE n_mod_since_analyze > 5000 + n_live_tup
   UNION ALL
   SELECT 'CHECKPOINT' FROM pg_control_checkpoint() WHERE pg_current_wal_lsn() - redo_lsn > 64 * 1024 * 1024`;
 

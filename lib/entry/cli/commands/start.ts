@@ -5,13 +5,17 @@ import { settings } from '../../../platform/settings';
 import type { DashboardOptions } from '../../server/dashboard-process';
 import { startServer } from '../../server/start-server';
 
+const V8_FLAGS = [
+  // This process loads little, so V8 would keep its young generation small, and collect it all the more often.
+  '--semi-space-growth-factor=16',
+  // A request outlives a collection now and then, after which V8 would make all of them in the old generation.
+  '--no-allocation-site-pretenuring',
+];
+
 export async function start(options: DashboardOptions): Promise<void> {
   const { DATABASE_URL, RELEVO_DATA_DIR, RELEVO_URL, scheduler } = settings();
   if (!options.dev) Object.assign(process.env, { NODE_ENV: 'production' });
-  // This process loads little, so V8 would keep its young generation small, and collect it all the more often.
-  setFlagsFromString('--semi-space-growth-factor=16');
-  // A request outlives a collection now and then, after which V8 would make all of them in the old generation.
-  setFlagsFromString('--no-allocation-site-pretenuring');
+  for (const flag of V8_FLAGS) setFlagsFromString(flag);
   console.error(DATABASE_URL ? 'Connecting to PostgreSQL…' : `Opening the embedded database in ${RELEVO_DATA_DIR}…`);
   const fatal = new AbortController();
   const { dashboardReady, stop } = await startServer(options, (error) => fatal.abort(error));
