@@ -2,10 +2,11 @@
 import { defineConfig } from 'vitest/config';
 import config from './vitest.config.js';
 
-/** These test signatures, HTTP, mail or the command line, and use no SQL that the others do not. */
+/** These test signatures, HTTP, mail, access or the command line, and use no SQL that the others do not. */
 const SAME_ON_ANY_DATABASE = [
   'tests/conformance/{providers,dialects}.test.ts',
   'tests/integration/{api-contract,client-commands,commands,delivering,documented-examples,egress,mail,receiver-samples}.test.ts',
+  'tests/integration/isolation/*.test.ts',
 ];
 
 const projects = config.test.projects

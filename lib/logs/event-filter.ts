@@ -75,7 +75,7 @@ export function isDirect(filter: Omit<EventFilter, 'status'> & { eventId?: strin
 
 export function matchingEvents({ workspaceId }: Tenant, filter: EventFilter, scope: EventScope = {}): Scan {
   const { ids, sourceId, endpointId, statusCode, isFilteredOut, q } = filter;
-  // Programs written for 0.1.0 ask for skipped events in this way.
+  // This pair names the skipped events too.
   const status = filter.status === 'unrouted' && isFilteredOut ? 'skipped' : filter.status;
   const { routings: allowed = ROUTINGS } = scope;
   const { routings, deliveries } = status ? FOUND_IN[status] : { routings: ROUTINGS, deliveries: [] };

@@ -57,7 +57,7 @@ export class JsonBody {
     return this.items.get(value)!;
   }
 
-  /** Paths were once only keys between dots, so a body that has a key such as `$` or `a[0]` is still read that way. */
+  /** A stored path may mean a key such as `$` or `a[0]`, so a body that has one is read by the keys between the dots. */
   private hasAsDotted(dotted: string[]): boolean {
     return walk(this.root, dotted) !== undefined || this.isCutAt(dotted);
   }

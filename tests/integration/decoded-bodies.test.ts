@@ -92,7 +92,7 @@ describe('a search', () => {
       'UPDATE payloads SET extra_bytes = extra_bytes - length(search_text), search_text = NULL WHERE search_text IS NOT NULL',
     );
     await sql('UPDATE events SET search_size = NULL');
-    expect(await found(`/events?q=${q}`)).toEqual(['plain']);
+    expect(await found(`/events?q=${q}`)).toEqual(['form', 'plain']);
     await sql('INSERT INTO search_backfill SELECT max(id) FROM events');
     await context.relevo.stop();
     await context.relevo.start();

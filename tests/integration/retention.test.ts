@@ -30,7 +30,8 @@ const sql = async (text, values) => (await pool().query(text, values)).rows;
 const pass = (time) => vi.setSystemTime(Date.now() + time);
 const rowsNaming = async (...ids) =>
   (await everyRow(context.database)).filter((row) => ids.some((id) => row.includes(id)));
-const apartFromAudit = (rows) => rows.filter((row) => !/^(audit_entries|installation_facts) /.test(row));
+// These hold an event's id and nothing else of it.
+const apartFromAudit = (rows) => rows.filter((row) => !/^(audit_entries|replay_rows|installation_facts) /.test(row));
 const stillStored = async (ids) => (await db().event.findMany({ where: { id: { in: ids } } })).map(({ id }) => id);
 
 async function runJobs() {

@@ -233,7 +233,7 @@ test('a form from an old tab acts on its own workspace, and a link opens the wor
   const { owner, workspaceId, api, act } = await shop('First');
   await act('createWorkspace', { name: 'Second' });
   const { goTo } = await act('createSource', { workspaceId, name: 'From the old tab', provider: 'omnibuy' });
-  expect(await api.get(goTo)).toMatchObject({ name: 'From the old tab' });
+  expect(await api.get(goTo.replace('/connection', ''))).toMatchObject({ name: 'From the old tab' });
   expect((await owner.browser.visit('/sources')).text).not.toContain('From the old tab');
 
   expect(await owner.browser.visit(`${goTo}?from=mail`)).toMatchObject({ status: 200, path: `${goTo}?from=mail` });
