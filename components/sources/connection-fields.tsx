@@ -38,7 +38,7 @@ export function ConnectionFields({ source }: { source: Source }): ReactNode {
       ) : (
         <Hinted hint={t(`providers.${choice}.secret`)}>
           <SecretField
-            key={secret.version}
+            version={secret.version}
             label={t('fields.label.secret')}
             id={id}
             reveal={revealSourceSecretAction}

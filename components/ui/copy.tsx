@@ -68,14 +68,17 @@ export function CopyField({ label, value }: { label: string; value: string | nul
   );
 }
 
-/** The secret is not in the page. It is fetched when the user reveals or copies it. */
-export function SecretField({ label, id, reveal }: { label: string; id: string; reveal: Action }): ReactNode {
+type SecretFieldProps = { label: string; id: string; version?: string; reveal: Action };
+
+/** The secret is not in the page. It is fetched when the user reveals or copies it, and hidden when `version` moves on. */
+export function SecretField({ label, id, version, reveal }: SecretFieldProps): ReactNode {
   const t = useTranslations('ui');
   const ask = useAction(reveal);
   const isAllowed = useIsAllowed();
-  const [shown, setShown] = useState<string>();
+  const [revealed, setRevealed] = useState<{ secret?: string; versions: (string | undefined)[] }>();
+  const shown = revealed?.versions.includes(version) ? revealed.secret : undefined;
   // Any change that succeeded may have been a rotation, after which the secret on show would be the wrong one.
-  useEffect(() => onToast(({ isError }) => isError || setShown(undefined)), []);
+  useEffect(() => onToast(({ isError }) => isError || setRevealed(undefined)), []);
 
   async function fetchSecret(): Promise<string> {
     const { secret, error } = await ask({ id });
@@ -83,8 +86,9 @@ export function SecretField({ label, id, reveal }: { label: string; id: string; 
   }
 
   async function toggle(): Promise<void> {
-    const { secret, error } = shown ? {} : await ask({ id });
-    setShown(secret);
+    const { secret, secretOf, error } = shown ? {} : await ask({ id });
+    // The answer can be newer than the page, which then catches up.
+    setRevealed({ secret, versions: [version, secretOf] });
     if (error) toast({ text: error, isError: true });
   }
 

@@ -31,7 +31,7 @@ export type ActionResult = {
   count?: Count;
   summary?: ReactNode;
   secret?: string;
-  /** The id of the new key or invitation that `secret` belongs to. */
+  /** The id of the new key or invitation that `secret` belongs to, or its version. */
   secretOf?: string;
   curl?: Curl;
   preview?: RoutingPreview;

@@ -106,7 +106,10 @@ export const resumeEndpointAction = action(async (tenant, { id, t }) => {
   return { message: t('resumed') };
 });
 
-export const revealEndpointSecretAction = action((tenant, { id }) => revealEndpointSecret(tenant, id()));
+export const revealEndpointSecretAction = action(async (tenant, { id }) => {
+  const { version } = (await readEndpointSettings(tenant, id())).secret;
+  return { ...(await revealEndpointSecret(tenant, id())), secretOf: version };
+});
 
 export const rotateEndpointSecretAction = action(async (tenant, { id, text, t }) => {
   await rotateEndpointSecret(tenant, id(), { overlap: text('overlap') });

@@ -107,7 +107,10 @@ export const endSourceOverlapAction = action(async (tenant, { id, text, t }) => 
   return { message: t('overlapEnded') };
 });
 
-export const revealSourceSecretAction = action((tenant, { id }) => revealSourceSecret(tenant, id()));
+export const revealSourceSecretAction = action(async (tenant, { id }) => {
+  const { version } = (await readSourceSettings(tenant, id())).secret;
+  return { ...(await revealSourceSecret(tenant, id())), secretOf: version };
+});
 
 export const replaceRelayUrlAction = action(async (tenant, { id, t }) => {
   await replaceRelayUrl(tenant, id());

@@ -33,7 +33,7 @@ export default async function EndpointSigningPage(props: IdProps): Promise<React
         }
       >
         <SecretField
-          key={secret.version}
+          version={secret.version}
           label={t('fields.label.secret')}
           id={id}
           reveal={revealEndpointSecretAction}
