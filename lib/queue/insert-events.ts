@@ -33,7 +33,7 @@ export type NewEvent = {
 export type EventToInsert = { event: NewEvent; claimed: string[] };
 
 // prettier-ignore
-const EVENTS = new Columns(8, {
+const EVENTS = new Columns(6, {
   id: 'text', workspace: 'text', source: 'text', revision: 'int', externalId: 'text', variant: 'text', type: 'text',
   routing: 'text', hold: 'text', test: 'boolean', owed: 'boolean', at: 'bigint', skips: 'jsonb', extra: 'int', bytes: 'int',
   headAt: 'int', head: 'int', bodyAt: 'int', size: 'int', searchAt: 'int', search: 'int',
@@ -44,12 +44,14 @@ const DELIVERIES = new Columns(EVENTS.end, {
   failure: 'text',
 });
 const SOURCES = new Columns(DELIVERIES.end, { source: 'text', revision: 'int' });
+// Last, since pg copies all that it has written of a request whenever a further value does not fit.
+const [HEADS, BODIES] = [`$${SOURCES.end}`, `$${SOURCES.end + 1}`];
 
 const LOCK_SOURCES = `
   SELECT array_agg(source || revision) FILTER (WHERE is_full IS NULL), array_agg(source) FILTER (WHERE is_full)
   INTO outdated, no_room
   FROM ${SOURCES.select()} given LEFT JOIN LATERAL (
-    SELECT (SELECT bytes >= coalesce(max_stored_bytes, $6) FROM workspace_usage usage, workspaces workspace
+    SELECT (SELECT bytes >= coalesce(max_stored_bytes, $4) FROM workspace_usage usage, workspaces workspace
       WHERE usage.workspace_id = sources.workspace_id AND workspace.id = sources.workspace_id) IS TRUE AS is_full
     FROM sources WHERE id = source AND sources.revision = given.revision FOR SHARE) locked ON true`;
 
@@ -79,16 +81,16 @@ const insertSql = (isPlain: boolean): string => `
   BEGIN
   PERFORM ${lockTimeoutOf('$1')};
   ${LOCK_SOURCES};
-  IF $7 <> '{}' THEN PERFORM ${queueLocksOf('unnest($7) endpoint_id')}; END IF;
+  IF $5 <> '{}' THEN PERFORM ${queueLocksOf('unnest($5) endpoint_id')}; END IF;
   ${INSERT_EVENTS};
 
   INSERT INTO payloads (event_id, headers, body, skips, extra_bytes, search_text)
-  SELECT id, convert_from(substring($2 FROM "headAt" FOR head), 'UTF8'), substring($3 FROM "bodyAt" FOR size), skips, extra,
-    substring($3 FROM "searchAt" FOR search)
+  SELECT id, convert_from(substring(${HEADS} FROM "headAt" FOR head), 'UTF8'), substring(${BODIES} FROM "bodyAt" FOR size), skips, extra,
+    substring(${BODIES} FROM "searchAt" FOR search)
   FROM ${storedEvents('headAt', 'head', 'bodyAt', 'size', 'skips', 'extra', 'searchAt', 'search')};
 
   WITH planned AS (
-    SELECT *, NULL::text AS replay, CASE WHEN waits IS NULL THEN $4 END AS claim, CASE WHEN waits IS NULL THEN $5 END AS until
+    SELECT *, NULL::text AS replay, CASE WHEN waits IS NULL THEN $2 END AS claim, CASE WHEN waits IS NULL THEN $3 END AS until
     FROM ${DELIVERIES.select()} given WHERE event <> ALL(skipped)
   ), ${storePlanned({ isPlain })}
   SELECT json_build_object('skipped', skipped, 'outdated', outdated, 'full', no_room) INTO answer;
@@ -102,10 +104,11 @@ const insertSql = (isPlain: boolean): string => `
 /** `outdated` has each such source's id and revision, joined. */
 type Inserted = { skipped: string[]; outdated: string[] | null; full: string[] | null };
 
-const PARAMETERS = ['int', 'bytea', 'bytea', 'text', 'bigint', 'bigint', 'text[]'].concat(
+const PARAMETERS = ['int', 'text', 'bigint', 'bigint', 'text[]'].concat(
   EVENTS.parameterTypes,
   DELIVERIES.parameterTypes,
   SOURCES.parameterTypes,
+  ['bytea', 'bytea'],
 );
 const insertPlain = hotStatement<Inserted>('insert_plain_events', PARAMETERS, insertSql(true));
 const insertAny = hotStatement<Inserted>('insert_events', PARAMETERS, insertSql(false));
@@ -198,8 +201,6 @@ export async function insertEvents(
   const insert = ordered.length > 0 || deliveries.some(({ failure }) => failure) ? insertAny : insertPlain;
   const { skipped, outdated, full } = await (tx ? insert.within(tx) : insert)(
     lockTimeoutMs ?? null,
-    heads.joined(),
-    bodies.joined(),
     lease.token,
     lease.until,
     settings().RELEVO_MAX_STORED_BYTES,
@@ -207,6 +208,8 @@ export async function insertEvents(
     ...EVENTS.valuesOf(events),
     ...DELIVERIES.valuesOf(deliveries),
     ...SOURCES.valuesOf(sourceRows(batch)),
+    heads.joined(),
+    bodies.joined(),
   );
 
   const skippedIds = new Set(skipped);
