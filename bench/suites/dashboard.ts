@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { chromium } from '@playwright/test';
 import { chromiumPath } from '../../tests/e2e/chromium';
 import { postgresDatabase, query } from '../../tests/support/database';
+import { sendWebhook } from '../../tests/support/omnibuy';
 import { startReceiver } from '../../tests/support/receiver';
 import { PASSWORD, startRelevo } from '../../tests/support/relevo';
 import { until } from '../../tests/support/until';
@@ -116,6 +117,15 @@ async function replayFailures(api, url, headers) {
   ]);
 }
 
+/** Brings the workspace to its limits: 100 sources and 250 endpoints, each with a few events. */
+async function widen(api, receiver) {
+  for (let added = 0; added < 98; added++) {
+    const urls = Array.from({ length: added < 53 ? 3 : 2 }, (_, index) => `${receiver.url}/${added}/${index}`);
+    const { source } = await api.connect(...urls);
+    await Promise.all(Array.from({ length: 20 }, () => sendWebhook(source)));
+  }
+}
+
 async function run(relevo, receiver) {
   const address = relevo.env.DATABASE_URL;
   const api = await relevo.createAccount();
@@ -154,13 +164,14 @@ async function run(relevo, receiver) {
     ...filtered(
       'deliveries',
       ['succeeded', 'failed', 'retrying'],
-      ['error=timeout', `attempt=failed&to=${middle.receivedAt}`],
+      ['error=timeout', 'status=undelivered', 'attempt=last', `attempt=failed&to=${middle.receivedAt}`],
     ),
     `/events/${oldest.id}`,
     ...['/replays', '/rejections', '/sources', '/endpoints', '/members', '/alerts', '/usage'],
   ];
   const pages = [
     '/overview',
+    '/overview/map',
     '/events',
     '/deliveries',
     '/failed',
@@ -190,7 +201,14 @@ async function run(relevo, receiver) {
     PAGE_TARGET_MS,
   );
   const onlyInApi = [
-    ...['/stats/traffic?period=month', '/stats/attention', '/alert-channels', '/workspace', '/feed?since=1d'],
+    ...[
+      '/stats/traffic?period=month',
+      '/stats/attention',
+      '/stats/map',
+      '/alert-channels',
+      '/workspace',
+      '/feed?since=1d',
+    ],
     ...['health', 'attempts'].map((part) => `/endpoints/${endpoint.id}/${part}`),
     ...audit('/audit-log'),
   ];
@@ -207,6 +225,9 @@ async function run(relevo, receiver) {
     exports.push({ Format: format, Rows: FAILED, MB: result / 1e6, Seconds: ms / 1000 });
   }
   printTable('Export', exports);
+  await widen(api, receiver);
+  const widest = ['/overview', '/overview/map', '/sources', '/endpoints', '/events', '/failed', '/alerts'];
+  await timeEach('Pages, with 100 sources and 250 endpoints too', relevo.url, session, widest, PAGE_TARGET_MS);
   await cancelReplay(api, endpoint, address);
   await replayFailures(api, relevo.url, session);
 }

@@ -9,10 +9,10 @@ import { Button, ButtonLink } from '../ui/button';
 import { Card } from '../ui/card';
 import { Empty } from '../ui/empty';
 import { Input } from '../ui/field';
+import { PageLinks, pageOf } from '../ui/page-links';
 import { Tabs } from '../ui/tabs';
 import { MAP_PATH, MapDrawing } from './drawing';
 
-const PAGE_ROWS = 50;
 const FILTERS = Object.keys(MAP_FILTERS) as MapFilter[];
 
 /** Without case or accents. */
@@ -37,13 +37,7 @@ export async function WholeMap({ query }: { query: Query }): Promise<ReactNode> 
     currentWiring(),
     matchingRows(q, sourceId, show),
   ]);
-  const pages = Math.ceil(rows.length / PAGE_ROWS);
-  const page = Math.max(1, Math.min(pages, Math.floor(Number(query.page)) || 1));
-  const pageLink = (to: number, label: string): ReactNode => (
-    <ButtonLink size="sm" href={withQuery(MAP_PATH, { show, q, sourceId, page: String(to) })}>
-      {label}
-    </ButtonLink>
-  );
+  const shown = pageOf(rows, query.page);
   const tabs = [undefined, ...FILTERS].map((other) => ({
     href: withQuery(MAP_PATH, { show: other, q }),
     label: t(`show.${other ?? 'all'}`),
@@ -64,7 +58,7 @@ export async function WholeMap({ query }: { query: Query }): Promise<ReactNode> 
       </div>
       <Card flush>
         {rows.length > 0 ? (
-          <MapDrawing groups={groupRows(rows.slice((page - 1) * PAGE_ROWS, page * PAGE_ROWS))} arrivals={arrivals} />
+          <MapDrawing groups={groupRows(shown.rows)} arrivals={arrivals} />
         ) : (
           <Empty
             icon={Waypoints}
@@ -77,13 +71,7 @@ export async function WholeMap({ query }: { query: Query }): Promise<ReactNode> 
           </Empty>
         )}
       </Card>
-      {pages > 1 && (
-        <div className="flex items-center justify-end gap-2">
-          <span className="mr-auto text-muted">{t('page', { page, pages })}</span>
-          {page > 1 && pageLink(page - 1, t('previous'))}
-          {page < pages && pageLink(page + 1, t('next'))}
-        </div>
-      )}
+      <PageLinks path={MAP_PATH} query={{ show, q, sourceId }} {...shown.place} />
     </>
   );
 }

@@ -1,10 +1,7 @@
 import { getTranslations } from 'next-intl/server';
 import type { ReactNode } from 'react';
-import { allEndpoints, currentTotals } from '@/lib/entry/dashboard/workspace';
-import { currentTenant } from '@/lib/entry/session/current-viewer';
+import { allEndpoints, currentFailures, currentFigure } from '@/lib/entry/dashboard/workspace';
 import type { Endpoint } from '@/lib/endpoints/endpoint';
-import { figureOf } from '@/lib/logs/views';
-import { groupFailures, withFailures } from '@/lib/stats/failures';
 import type { Concern } from '@/lib/stats/find-concerns';
 import { PausedNotice, TestEventButton } from '../endpoints/endpoint-controls';
 import { Time } from '../ui/format';
@@ -36,10 +33,9 @@ export async function TroubledEndpoints({ concerns }: { concerns: Concern[] }): 
   if (concerns.length === 0) return null;
   const [t, groups, endpoints] = await Promise.all([
     getTranslations('overview.failures'),
-    currentTenant().then(groupFailures),
+    currentFailures(),
     allEndpoints(),
   ]);
-  const totals = withFailures(await currentTotals(), groups);
   const names = new Map(concerns.map(({ subjectId, subjectName }) => [subjectId, subjectName]));
   const troubled = await Promise.all(
     [...names].map(async ([endpointId, name]) => {
@@ -49,8 +45,8 @@ export async function TroubledEndpoints({ concerns }: { concerns: Concern[] }): 
         endpoint,
         name: endpoint ? (endpoint.name ?? endpoint.url) : name,
         groups: groups.filter((group) => group.endpointId === endpointId),
-        undelivered: await figureOf({ of: 'deliveries', status: 'undelivered', endpointId }, totals),
-        pending: await figureOf({ of: 'deliveries', status: 'pending', endpointId }, totals),
+        undelivered: await currentFigure({ of: 'deliveries', status: 'undelivered', endpointId }),
+        pending: await currentFigure({ of: 'deliveries', status: 'pending', endpointId }),
         isLate: concerns.some(({ kind, subjectId }) => kind === 'deliveries_late' && subjectId === endpointId),
       };
     }),

@@ -11,7 +11,7 @@ const FILTER_BUDGET = 2 * ONE_STEP;
 /** About 35,000 bodies of 1 KB. */
 const SEARCH_BUDGET = 30 * ONE_STEP;
 /** The provider's id has been found, so the answer waits less long for other mentions of it. */
-const MENTIONS_BUDGET = SEARCH_BUDGET / 5;
+const MENTIONS_BUDGET = SEARCH_BUDGET / 10;
 /** A cursor before every event. */
 const TOP = `evt_${'z'.repeat(21)}`;
 

@@ -1,4 +1,5 @@
 import { deliveryBacklog } from '../logs/delivery-backlog';
+import { UNDELIVERED } from '../logs/delivery-filter';
 import { countInSteps } from '../platform/db/count-in-steps';
 import { Prisma } from '../platform/db/database';
 import type { Tenant } from '../tenancy/tenant';
@@ -7,7 +8,6 @@ import type { Tenant } from '../tenancy/tenant';
 export async function countUndelivered({ workspaceId }: Tenant, endpointId: string): Promise<number> {
   const endpoint = Prisma.sql`id = ${endpointId} AND workspace_id = ${workspaceId}`;
   let total = 0;
-  for await (const { count } of countInSteps(deliveryBacklog(endpoint, ['pending', 'retrying', 'failed'])))
-    total += count;
+  for await (const { count } of countInSteps(deliveryBacklog(endpoint, UNDELIVERED))) total += count;
   return total;
 }

@@ -11,6 +11,7 @@ import { DAY, HOUR, MINUTE, SECOND } from '@/lib/platform/duration';
 import { recordAttempts } from '@/lib/queue/record-attempts';
 import { deleteSource } from '@/lib/sources/update-source';
 import { readAttention } from '@/lib/stats/attention';
+import { countFailedUpTo } from '@/lib/stats/count-failed';
 import { readTraffic } from '@/lib/stats/traffic';
 import { receiverForTest } from '../support/fixtures';
 import { receive, useLibraryOnFakeClock } from '../support/in-process';
@@ -46,6 +47,12 @@ test('every concern has an alert, except deliveries that Relevo is still working
     'deliveries_retrying',
     'deliveries_late',
   ]);
+});
+
+test("the sidebar's count of failures is exact up to its limit, and goes no further", async () => {
+  const { tenant, fail } = await shopWithEndpoint(500);
+  for (let count = 0; count < 3; count++) await fail();
+  expect(await Promise.all([2, 3, 4].map((most) => countFailedUpTo(tenant, most)))).toEqual([2, 3, 3]);
 });
 
 test('what is undelivered needs attention long after its alert has ended, and even once its source is deleted', async () => {

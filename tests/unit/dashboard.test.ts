@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { pageOf } from '@/components/ui/page-links';
 import { returnPath } from '@/lib/entry/session/return-path';
 import { refreshPace } from '@/lib/entry/dashboard/refresh-pace';
 import { knownTimeZone, negotiateLocale } from '@/lib/i18n/locale';
@@ -7,6 +8,12 @@ import { replayInput } from '@/lib/replays/replay';
 import en from '@/messages/en';
 
 const seeded = { seed: 2, numRuns: 500 };
+
+test('numbered pages show each row once, and an address past either end leads to that end', () => {
+  const all = Array.from({ length: 101 }, (_, index) => index);
+  expect(['1', '2', '3'].flatMap((page) => pageOf(all, page).rows)).toEqual(all);
+  expect([undefined, 'x', '-1', '2.5', '99'].map((page) => pageOf(all, page).place.page)).toEqual([1, 1, 1, 2, 3]);
+});
 
 test('the page to return to after sign-in is always on this site', () => {
   expect(returnPath('/events?status=held')).toBe('/events?status=held');
@@ -36,7 +43,9 @@ test('an unknown time zone counts as UTC', () => {
 
 test('the audit log has a word for each kind of replay that can be started, and for no other', () => {
   const kinds = replayInput.options.map(({ shape }) => shape.action.value);
-  expect(Object.keys(en.audit.value).sort()).toEqual(['default', 'replaced', 'unchanged', ...kinds].sort());
+  expect(Object.keys(en.audit.value).sort()).toEqual(
+    ['default', 'replaced', 'unchanged', 'full', 'read', ...kinds].sort(),
+  );
 });
 
 test.each([

@@ -1,19 +1,26 @@
+import { cache } from 'react';
 import { CONCERNS } from '../../alerts/concerns';
 import type { View } from '../../logs/views';
+import { countFailedUpTo } from '../../stats/count-failed';
+import { currentTenant } from '../session/current-viewer';
 import { currentConcerns, currentFigure } from './workspace';
 
+/** Every page has the badges, so they must not count a large backlog. One more than this stands for "more". */
+export const LARGEST_BADGE = 999;
+
+const countOf = (view: View) => async (): Promise<number> => (await currentFigure(view)).count;
+
 /** The sections that list rows which need attention. */
-const VIEWS: Record<string, View> = {
-  failed: CONCERNS.deliveries_failed(undefined),
-  held: CONCERNS.events_held(undefined),
-  rejections: { of: 'rejections' },
+const COUNTS: Record<string, () => Promise<number>> = {
+  failed: cache(async () => countFailedUpTo(await currentTenant(), LARGEST_BADGE + 1)),
+  held: countOf(CONCERNS.events_held(undefined)),
+  rejections: countOf({ of: 'rejections' }),
 };
 
 /** The number of rows that a section lists, or else a dot if its page tells of a concern. The overview tells of all. */
 export async function badgeOf(section: string): Promise<number | 'dot' | undefined> {
-  const view = VIEWS[section];
-  const count = view ? (await currentFigure(view)).count : 0;
-  if (count > 0) return count;
+  const count = await COUNTS[section]?.();
+  if (count) return Math.min(count, LARGEST_BADGE + 1);
   const isConcerned = (await currentConcerns()).some(
     ({ kind, subjectId }) => section === 'overview' || CONCERNS[kind](subjectId) === `/${section}`,
   );
@@ -22,5 +29,5 @@ export async function badgeOf(section: string): Promise<number | 'dot' | undefin
 
 /** Changes whenever a badge in the sidebar does. */
 export async function badgeFigures(): Promise<string> {
-  return (await Promise.all(['overview', 'usage', ...Object.keys(VIEWS)].map(badgeOf))).join();
+  return (await Promise.all(['overview', 'usage', ...Object.keys(COUNTS)].map(badgeOf))).join();
 }

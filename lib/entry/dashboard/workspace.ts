@@ -7,6 +7,8 @@ import { listGaps } from '../../rejections/read-gaps';
 import type { Page } from '../../platform/paging';
 import { runningReplays } from '../../replays/read-replays';
 import { listSources } from '../../sources/read-sources';
+import { getEndpointHealth, type EndpointHealth } from '../../stats/endpoint-health';
+import { groupFailures, withFailures, type FailureGroup } from '../../stats/failures';
 import { findConcerns } from '../../stats/find-concerns';
 import { firstRunProgress } from '../../stats/first-run';
 import { readWiring } from '../../stats/map';
@@ -44,8 +46,31 @@ export const sourceSecretVersion = cache(
 export const replaysUnderWay = cache(async () => runningReplays(await currentTenant()));
 export const waitingCounts = cache(async () => (await currentTotals()).events());
 
+/** Counts of deliveries that a page has read in more detail. A backlog can be long, so its figures reuse them. */
+const detailed = cache(
+  (): { failures?: Promise<FailureGroup[]>; backlogs: Map<string, EndpointHealth['backlog']> } => ({
+    backlogs: new Map(),
+  }),
+);
+
+export function currentFailures(): Promise<FailureGroup[]> {
+  return (detailed().failures ??= currentTenant().then(groupFailures));
+}
+
+export async function currentHealth(tenant: Tenant, endpointId: string): Promise<EndpointHealth> {
+  const { backlogs } = detailed();
+  const health = await getEndpointHealth(tenant, endpointId);
+  backlogs.set(endpointId, health.backlog);
+  return health;
+}
+
 export async function currentFigure(view: View): Promise<Figure> {
-  return figureOf(view, await currentTotals());
+  const { failures, backlogs } = detailed();
+  const totals = await currentTotals();
+  const endpointId = (view.of === 'deliveries' && view.endpointId) || '';
+  const backlog = backlogs.get(endpointId);
+  if (backlog) return figureOf(view, { ...totals, deliveries: async (status) => ({ [endpointId]: backlog[status] }) });
+  return figureOf(view, failures && view.of === 'deliveries' ? withFailures(totals, await failures) : totals);
 }
 
 export function total(counts: { count: number }[] | Record<string, number>): number {

@@ -9,8 +9,10 @@ import { Badge } from '@/components/ui/badge';
 import { Card } from '@/components/ui/card';
 import { FormDialog } from '@/components/ui/form-dialog';
 import { Time } from '@/components/ui/format';
+import { PageLinks, pageOf } from '@/components/ui/page-links';
 import { Table } from '@/components/ui/table';
 import { changeRoleAction, removeMemberAction } from '@/lib/entry/actions/teams';
+import { readQuery, type QueryProps } from '@/lib/entry/dashboard/query';
 import { currentViewer } from '@/lib/entry/session/current-viewer';
 import { belongingsOf } from '@/lib/tenancy/belongings';
 import { MOST_MEMBERS } from '@/lib/tenancy/invite';
@@ -18,9 +20,11 @@ import { listMembers } from '@/lib/tenancy/members';
 
 export const generateMetadata = titleOf('members');
 
-export default async function MembersPage(): Promise<ReactNode> {
+export default async function MembersPage(props: QueryProps): Promise<ReactNode> {
   const [t, { tenant, userId }] = await Promise.all([getTranslations(), currentViewer()]);
   const { data: members } = await listMembers(tenant, { limit: MOST_MEMBERS });
+  members.sort((a, b) => a.email.localeCompare(b.email));
+  const { rows, place } = pageOf(members, (await readQuery(props, 'page')).page);
   const isOwner = tenant.role === 'owner';
   const belongings = isOwner ? await belongingsOf(tenant) : {};
   return (
@@ -28,7 +32,7 @@ export default async function MembersPage(): Promise<ReactNode> {
       <ExposedSecrets tenant={tenant} />
       <Card flush>
         <Table
-          rows={members.sort((a, b) => a.email.localeCompare(b.email))}
+          rows={rows}
           columns={[
             {
               header: t('fields.label.email'),
@@ -82,6 +86,7 @@ export default async function MembersPage(): Promise<ReactNode> {
           ]}
         />
       </Card>
+      <PageLinks path="/members" {...place} />
       {isOwner && <InviteCard />}
       <OpenInvitations />
     </Page>

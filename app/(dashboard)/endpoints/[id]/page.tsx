@@ -11,15 +11,15 @@ import { RunningReplays } from '@/components/replays/replay-progress';
 import { titleOf } from '@/components/shell/page';
 import { loadById, type IdProps } from '@/lib/entry/dashboard/load-by-id';
 import { readQuery, type QueryProps } from '@/lib/entry/dashboard/query';
+import { currentHealth } from '@/lib/entry/dashboard/workspace';
 import { getEndpoint } from '@/lib/endpoints/read-endpoints';
-import { getEndpointHealth } from '@/lib/stats/endpoint-health';
 
 export const generateMetadata = titleOf('endpoints');
 
 export default async function EndpointActivityPage(props: IdProps & QueryProps): Promise<ReactNode> {
   const [endpoint, health, { period }] = await Promise.all([
     loadById(props, getEndpoint),
-    loadById(props, getEndpointHealth),
+    loadById(props, currentHealth),
     readQuery(props, 'period'),
   ]);
   const { id, sourceIds } = endpoint;
