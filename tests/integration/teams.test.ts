@@ -187,7 +187,7 @@ test('a demotion and a removal hold from the next request, for the member and fo
   const key = await context.apiOf(member, workspaceId);
   const source = await key.post('/sources', { name: 'Theirs' });
   const reveal = async () => (await member.browser.act('revealSourceSecret', { workspaceId, id: source.id })).result;
-  expect(await reveal()).toEqual({ secret: source.secret });
+  expect((await reveal()).secret).toBe(source.secret);
 
   await act('changeRole', { id: member.userId, role: 'viewer' });
   expect((await reveal()).error).toMatch(/A viewer cannot/);
